@@ -1,0 +1,1 @@
+"""A camera scanner for tabletop wargames."""

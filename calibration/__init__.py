@@ -1,0 +1,1 @@
+"""The camera, and every way of getting or keeping one."""

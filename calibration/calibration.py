@@ -1,0 +1,126 @@
+"""A camera placed over a mat, how far it can be trusted, and the file that keeps it."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from ..core.arrays import Floats
+from ..core.files import read_json, write_bytes
+from ..core.records import Record, checked
+from ..core.refusal import Refusal
+from ..core.table import Inches, Length, Mat, Text
+from .camera import Camera
+
+FORMAT = 1
+GRID = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    camera: Camera
+    mat: Mat
+    method: str
+    """How the camera was found, in a word or two."""
+    errors_in: Floats
+    """(GRID, GRID): the 95% error of a position at each of `grid_in(mat)`."""
+    advice: tuple[str, ...] = ()
+    """What the player could do to get a better one."""
+
+    def error_in(self, points_in: ArrayLike) -> Floats:
+        """The 95% error that this calibration adds to positions (..., 2)."""
+        steps = np.clip(np.asarray(points_in, float) / (self.mat.width_in, self.mat.depth_in), 0, 1) * (GRID - 1)
+        weights = np.maximum(0, 1 - abs(steps[..., None] - np.arange(GRID)))
+        errors: Floats = np.einsum("...x,...y,yx->...", weights[..., 0, :], weights[..., 1, :], self.errors_in)
+        return errors
+
+    @property
+    def typical_error_in(self) -> float:
+        return float(np.median(self.errors_in))
+
+    @property
+    def corners_px(self) -> Floats:
+        """Near-left, near-right, far-right, far-left."""
+        return self.camera.to_photo(corners_in(self.mat))
+
+    def for_size(self, size_px: tuple[int, int]) -> Self:
+        """The same view at another resolution. Other proportions mean another view, and are refused."""
+        (width, height), (made_width, made_height) = size_px, self.camera.size_px
+        if abs(width * made_height / (height * made_width) - 1) > 0.003:
+            raise Refusal(
+                f"The calibration is for photos of {made_width} x {made_height} pixels, and this one is "
+                f"{width} x {height}. Calibrate again from this photo."
+            )
+        return replace(self, camera=self.camera.resized(size_px))
+
+    def stored(self) -> "StoredCalibration":
+        camera = self.camera
+        return StoredCalibration(
+            mat=self.mat,
+            method=self.method,
+            size_px=camera.size_px,
+            focal_px=camera.focal_px,
+            centre_px=camera.centre_px,
+            bend=camera.bend,
+            axes=tuple(camera.axes.tolist()),
+            eye_in=tuple(camera.eye_in.tolist()),
+            errors_in=self.errors_in.round(4).tolist(),
+            advice=self.advice,
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_bytes(path, self.stored().model_dump_json(indent=1).encode() + b"\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Calibration":
+        data = read_json(path)
+        if not isinstance(data, dict) or data.get("kind") != "calibration":
+            raise Refusal(f"{path} is not a calibration file.")
+        if isinstance(version := data.get("format"), int) and version > FORMAT:
+            raise Refusal(f"{path} has format {version}, from a newer tapeless. Upgrade to open it.")
+        return checked(StoredCalibration, data, str(path)).opened()
+
+
+_Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
+_Side = Annotated[int, Field(ge=1, le=1_000_000)]
+_Bend = Annotated[float, Field(ge=-100, le=100)]
+_Vector = tuple[Inches, Inches, Inches]
+_Row = Annotated[list[Length], Field(min_length=GRID, max_length=GRID)]
+
+
+class StoredCalibration(Record):
+    """A calibration as JSON. docs/calibration.md describes the fields."""
+
+    kind: Literal["calibration"] = "calibration"
+    format: Literal[1] = 1
+    mat: Mat
+    method: Text
+    size_px: tuple[_Side, _Side]
+    focal_px: float = Field(ge=1, le=1e7)
+    centre_px: tuple[_Pixels, _Pixels]
+    bend: tuple[_Bend, _Bend]
+    axes: tuple[_Vector, _Vector, _Vector]
+    eye_in: _Vector
+    errors_in: list[_Row] = Field(min_length=GRID, max_length=GRID)
+    advice: tuple[Text, ...] = ()
+
+    def opened(self) -> Calibration:
+        axes = np.array(self.axes)
+        if not np.allclose(axes @ axes.T, np.eye(3), atol=1e-4) or np.linalg.det(axes) < 0 or self.eye_in[2] <= 0:
+            raise Refusal("The calibration is damaged: no camera above the table has that pose. Calibrate again.")
+        camera = Camera(self.size_px, self.focal_px, self.centre_px, self.bend, axes, np.array(self.eye_in))
+        return Calibration(camera, self.mat, self.method, np.array(self.errors_in), self.advice)
+
+
+def corners_in(mat: Mat) -> Floats:
+    """Near-left, near-right, far-right, far-left."""
+    corners: Floats = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * (mat.width_in, mat.depth_in)
+    return corners
+
+
+def grid_in(mat: Mat, count: int = GRID) -> Floats:
+    """(count, count, 2): points spread evenly from edge to edge, the near row first."""
+    return np.stack(np.meshgrid(np.linspace(0, mat.width_in, count), np.linspace(0, mat.depth_in, count)), axis=-1)

@@ -1,0 +1,1 @@
+"""The table, and the few things that every other folder shares."""

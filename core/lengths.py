@@ -1,0 +1,42 @@
+"""Lengths and sizes as people type them."""
+
+import re
+
+from .refusal import Refusal, quoted
+
+MM_PER_IN = 25.4
+CM_PER_IN = 2.54
+
+_INCHES_PER = {
+    **dict.fromkeys(("in", "inch", "inches", '"', "''", "\u2033", "\u201d"), 1.0),
+    **dict.fromkeys(("ft", "foot", "feet", "'", "\u2032", "\u2019"), 12.0),
+    "mm": 1 / MM_PER_IN,
+    "cm": 1 / CM_PER_IN,
+    "m": 100 / CM_PER_IN,
+}
+NUMBER = r"[0-9]{1,9}(?:[.,][0-9]{1,17})?|[.,][0-9]{1,17}"
+TIMES = r"\s*(?:x|\u00d7|\*|by)\s*"
+_LENGTH = rf"({NUMBER})\s*({'|'.join(map(re.escape, _INCHES_PER))})?"
+
+
+def parse_number(text: str) -> float:
+    """Text that matches `NUMBER`. A comma is a decimal comma."""
+    return float(text.replace(",", "."))
+
+
+def parse_length_in(text: str) -> float:
+    """`12`, `12"`, `30cm` or `1,5 ft`, in inches. A bare number is inches."""
+    if not (match := re.fullmatch(_LENGTH, text.strip().lower())):
+        raise Refusal(f"Cannot read the length {quoted(text)}. Write it like 12, 12in or 30cm.")
+    return parse_number(match[1]) * _INCHES_PER[match[2] or "in"]
+
+
+def parse_size_in(text: str) -> tuple[float, float]:
+    """`72x48`, `6 X 4 ft` or `1,8m x 120cm`, in inches. A unit given once serves both sides."""
+    if not (match := re.fullmatch(_LENGTH + TIMES + _LENGTH, text.strip().lower())):
+        raise Refusal(f"Cannot read the size {quoted(text)}. Write it like 72x48 (inches), 6x4ft or 180x120cm.")
+    width, width_unit, depth, depth_unit = match.groups()
+    return (
+        parse_number(width) * _INCHES_PER[width_unit or depth_unit or "in"],
+        parse_number(depth) * _INCHES_PER[depth_unit or width_unit or "in"],
+    )

@@ -1,0 +1,151 @@
+"""The table: what a scan writes and the rules read. docs/table-file.md describes the file."""
+
+import os
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from .bases import Base
+from .files import read_json, write_bytes
+from .lengths import parse_size_in
+from .records import NOT_BOOL, Record, checked
+from .refusal import Refusal, quoted
+
+FORMAT = 1
+MAX_MODELS = 2000
+MAX_TERRAIN = 500
+MAX_OUTLINE_POINTS = 1000
+MIN_MAT_IN, MAX_MAT_IN = 4, 600
+
+Id = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, Field(max_length=1000)]
+Inches = Annotated[float, Field(ge=-10_000, le=10_000), NOT_BOOL]
+Length = Annotated[float, Field(ge=0, le=10_000), NOT_BOOL]
+Degrees = Annotated[float, Field(ge=-3600, le=3600), NOT_BOOL]
+MatSide = Annotated[float, Field(ge=MIN_MAT_IN, le=MAX_MAT_IN), NOT_BOOL]
+Point = tuple[Inches, Inches]
+Traits = dict[str, JsonValue]
+Doubt = Literal["hidden", "raised", "size", "faint"]
+
+
+class Mat(Record):
+    width_in: MatSide = Field(description="Along the near edge.")
+    depth_in: MatSide
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """`72x48`, `6x4ft` or `180x120cm`: the near edge first."""
+        width, depth = parse_size_in(text)
+        if min(width, depth) < MIN_MAT_IN or max(width, depth) > MAX_MAT_IN or max(width, depth) < 8:
+            raise Refusal(
+                f"A mat of {width:g} x {depth:g} inches is impossible: sides are {MIN_MAT_IN} to {MAX_MAT_IN} inches, "
+                "and one is at least 8. For other units, write 6x4ft or 180x120cm."
+            )
+        return cls(width_in=round(width, 4), depth_in=round(depth, 4))
+
+
+class Unit(Record):
+    id: Id
+    side: Text | None = None
+    name: Text | None = None
+    traits: Traits = Field(default_factory=dict)
+
+
+class Model(Record):
+    id: Id
+    unit: Id | None = None
+    x_in: Inches
+    y_in: Inches
+    z_in: Inches = 0.0
+    facing_deg: Degrees | None = Field(default=None, description="Counter-clockwise from +x.")
+    facing_guessed: bool = Field(default=False, description="The angle is measured, but not which side is the front.")
+    base: Base = Field(discriminator="shape")
+    height_in: Length | None = None
+    error_in: Length = Field(default=0.0, description="The true centre is within this radius 95 times in 100.")
+    shared_error_in: Length = Field(
+        default=0.0, description="The part of `error_in` that comes from calibration, which neighbours share."
+    )
+    facing_error_deg: Annotated[float, Field(ge=0, le=180), NOT_BOOL] = 0.0
+    height_error_in: Length = 0.0
+    block: Id | None = Field(default=None, description="Models fitted as one grid share this id, and err together.")
+    paint: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] | None = Field(
+        default=None, description="The figure's overall colour in the photo."
+    )
+    doubts: tuple[Doubt, ...] = Field(default=(), description="What the scan would like the player to check.")
+    traits: Traits = Field(default_factory=dict)
+
+
+class Terrain(Record):
+    id: Id
+    kind: Text = "area"
+    outline_in: tuple[Point, ...] = Field(min_length=3, max_length=MAX_OUTLINE_POINTS)
+    height_in: Length | None = None
+    error_in: Length = 0.0
+    traits: Traits = Field(default_factory=dict)
+
+
+class ScanReport(Record):
+    """How a scanned table was measured."""
+
+    device: Text = Field(description="Where the network ran: cpu, cuda or mps.")
+    backend: Text = Field(description="What ran it.")
+    method: Text = Field(description="How the camera was calibrated.")
+    calibration_error_in: Length
+    advice: tuple[Text, ...] = ()
+
+
+class Table(Record):
+    format: Literal[1] = 1
+    game: Text = "generic"
+    mat: Mat
+    units: tuple[Unit, ...] = ()
+    models: tuple[Model, ...] = ()
+    terrain: tuple[Terrain, ...] = ()
+    contacts: tuple[tuple[Id, Id], ...] = Field(
+        default=(), max_length=10 * MAX_MODELS, description="Pairs of models that the players declare to be touching."
+    )
+    doubtful: tuple[Model, ...] = Field(
+        default=(), description="What may be models. The rules ignore them until they are moved to `models`."
+    )
+    scan: ScanReport | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_within_limits(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            if isinstance(version := data.get("format"), int) and version > FORMAT:
+                raise ValueError(f"this table has format {version}, from a newer tapeless. Upgrade to open it.")
+            limits = {"models": MAX_MODELS, "units": MAX_MODELS, "doubtful": MAX_MODELS, "terrain": MAX_TERRAIN}
+            for key, most in limits.items():
+                if isinstance(items := data.get(key), list | tuple) and len(items) > most:
+                    raise ValueError(f"{key} has {len(items):,} entries, over the limit of {most:,}.")
+        return data
+
+    @field_validator("units", "terrain", mode="before")
+    @classmethod
+    def _null_is_none_at_all(cls, value: Any) -> Any:
+        return () if value is None else value
+
+    @model_validator(mode="after")
+    def _ids_are_sound(self) -> Self:
+        """A question's `from` may be a model or a unit, so the two share one set of ids."""
+        parties = [unit.id for unit in self.units] + [model.id for model in (*self.models, *self.doubtful)]
+        for ids in (parties, [piece.id for piece in self.terrain]):
+            for name, count in Counter(ids).items():
+                if count > 1:
+                    raise ValueError(f"the id {quoted(name)} is used {count} times. Give each its own.")
+        units, models = {unit.id for unit in self.units}, {model.id for model in self.models}
+        for model in self.models:
+            if model.unit is not None and model.unit not in units:
+                raise ValueError(f"model {quoted(model.id)} is in unit {quoted(model.unit)}, which `units` lacks.")
+        for name in (name for pair in self.contacts for name in pair if name not in models):
+            raise ValueError(f"contacts names {quoted(name)}, which is no model's id.")
+        return self
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return checked(cls, read_json(path), str(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_bytes(path, self.model_dump_json(indent=1).encode() + b"\n")

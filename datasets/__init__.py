@@ -1,0 +1,1 @@
+"""Rendered scenes, their labels, and YOLO datasets."""

@@ -1,0 +1,1 @@
+"""The YOLO network: its weights, its back ends and its training."""

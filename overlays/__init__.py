@@ -1,0 +1,1 @@
+"""Draws shapes on the map or the photo, and decides nothing."""

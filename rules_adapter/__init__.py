@@ -1,0 +1,1 @@
+"""Geometry, questions, and one package per game."""

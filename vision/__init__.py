@@ -1,0 +1,1 @@
+"""Photos and cameras in, tables out."""
