@@ -1,1 +1,88 @@
-"""The command line."""
+"""The `tapeless` command. Each command's module is imported only when that command runs."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from ..core.refusal import Refusal, did_you_mean, quoted
+
+REFUSED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+COMMANDS = {
+    "demo": "demonstration:demo",
+    "scan": "scanning:scan",
+    "detect": "scanning:detect",
+    "serve": "serving:serve",
+    "ask": "rules:ask",
+    "distance": "rules:distance",
+    "range": "rules:range_",
+    "cohesion": "rules:cohesion",
+    "arc": "rules:arc",
+    "sight": "rules:sight",
+    "games": "rules:games",
+    "dataset": "training:dataset",
+    "train": "training:train",
+    "evaluate": "training:evaluate",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise click.UsageError(f"There is no command {quoted(cmd_name)}.{did_you_mean(cmd_name, COMMANDS)}", ctx)
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(f".{module}", __name__), name)
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="tapeless", message="tapeless %(version)s")
+def tapeless() -> None:
+    """Measure a wargames table from a photo: range, cohesion, arcs and line of sight.
+
+    Start with `tapeless demo`.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a Windows code page lacks most letters
+            stream.reconfigure(errors="backslashreplace")
+    sys.exit(run(sys.argv[1:] if arguments is None else arguments))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """The exit status. Whatever the user can put right is one message on standard error."""
+    try:
+        with tapeless.make_context("tapeless", list(arguments) or ["--help"]) as context:
+            tapeless.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except click.UsageError as error:
+        message = " ".join(error.format_message().split())
+        stop = "" if message.endswith((".", "?", "?)")) else "."
+        return _refuse(f"{message}{stop} See `{error.ctx.command_path if error.ctx else 'tapeless'} --help`.")
+    except (Refusal, click.ClickException) as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("This computer ran out of memory. Close other programs, or use a smaller photo.")
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
+        return PIPE_CLOSED
+    return 0
+
+
+def _refuse(message: str) -> int:
+    click.echo(f"tapeless: {message}", err=True)
+    return REFUSED

@@ -1,0 +1,67 @@
+"""The options with which a question's answer is drawn."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core.refusal import Refusal
+from ..core.shapes import Shape
+from ..core.table import Table
+
+FILE = click.Path(path_type=Path, readable=False)
+"""Unchecked here: `core.files` words what is wrong with a path."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    overlay: Path | None = None
+    photo: Path | None = None
+    calibration: Path | None = None
+
+    def write(self, table: Table, shapes: Sequence[Shape]) -> None:
+        """Draws on the photo if there is one, or else on a map. Does nothing without `--overlay`."""
+        if self.overlay is None:
+            return
+        from ..play.drawing import draw
+
+        draw(table, shapes, photo=self.photo, calibration=self.calibration).save(self.overlay)
+
+
+def overlay_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `--overlay`, `--photo` and `--calibration`, and passes them as one argument, `drawing`."""
+
+    @click.option("--overlay", type=FILE, metavar="OUT.jpg", help="Draw the answer: .jpg, .png, .webp or .svg.")
+    @click.option("--photo", type=FILE, metavar="PHOTO", help="Draw on this photo, not on a map.")
+    @click.option("--calibration", type=FILE, metavar="FILE", help="The photo's, from `scan --save-calibration`.")
+    @functools.wraps(command)
+    def with_drawing(overlay: Path | None, photo: Path | None, calibration: Path | None, **others: Any) -> None:
+        if (photo or calibration) and not (overlay and photo and calibration):
+            raise Refusal(
+                "To draw on a photo, give all of --overlay, --photo and --calibration. "
+                "`tapeless scan --save-calibration FILE` writes the last."
+            )
+        inputs = [photo, calibration, *(value for value in others.values() if isinstance(value, Path))]
+        check_outputs([overlay], inputs)
+        command(drawing=Drawing(overlay, photo, calibration), **others)
+
+    return with_drawing
+
+
+def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    """Refuses, before any work is done, an output that would replace an input or another output."""
+    taken = [path for path in inputs if path]
+    for output in filter(None, outputs):
+        if any(_is_same_file(output, path) for path in taken):
+            raise Refusal(f"{output} is named twice, and would be overwritten. Give the output a name of its own.")
+        taken.append(output)
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return one.absolute() == other.absolute()
