@@ -1,0 +1,238 @@
+"""Calibrates a camera from the mat itself: found unaided, or from four rough taps on its corners."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Floats, Pixels
+from ..core.refusal import Refusal, quoted
+from ..core.table import Mat
+from .calibration import Calibration, corners_in
+from .camera import Camera
+from .edges import Edge, Small, search_edge, sharpen_edge
+from .fit import Evidence, Fit, fit_camera
+from .quads import Quad, apart_px, find_quads, turns
+
+Near: TypeAlias = Literal["bottom", "right", "top", "left"]
+
+# As shares of the photo's diagonal:
+TAP_SIGMA = 0.004
+TAP_REACH = 0.022
+QUAD_REACH = 0.01
+BOW = 0.035
+
+FITS_WELL = 6.0
+FITS_AT_ALL = 11.0
+"""Limits on `Fit.surprise`."""
+SIDES = ("near", "right", "far", "left")
+NO_POINTS = np.zeros((0, 2))
+GIVE_CORNERS = "give its corners with --corners (near-left, near-right, far-right, far-left)"
+
+
+@dataclass(frozen=True, eq=False)
+class _Outline:
+    """A possible mat, with the camera that explains it best."""
+
+    evidence: Evidence
+    mat: Mat
+    fit: Fit
+    lenient: bool
+    support: float
+
+
+def calibrate(
+    pixels: Pixels,
+    mat: Mat,
+    *,
+    corners_px: ArrayLike | None = None,
+    near: Near = "bottom",
+    focal_px: float | None = None,
+) -> Calibration:
+    """Refuses a photo in which no outline, or more than one, could be this mat.
+
+    A mat seen from its other side than `mat` says is measured with its sides swapped, and the advice says so.
+    `near` is the photo's edge at which the player stands; corners, being ordered, say that themselves.
+    """
+    if near not in get_args(Near):
+        raise Refusal(f"The near edge is bottom, top, left or right, not {quoted(near)}.")
+    small, size = Small.of(pixels), (pixels.shape[1], pixels.shape[0])
+    if corners_px is None:
+        outline = _find_outline(small, size, mat, near, focal_px)
+    else:
+        outline = _follow_taps(small, size, mat, _checked_corners(corners_px, size), focal_px)
+    fit = _sharpened(pixels, small, outline)
+    missing = [name for name, edge in zip(SIDES, outline.evidence.edges_px, strict=True) if not len(edge)]
+    method = "edges" if corners_px is None else "corners" if len(missing) == 4 else "corners and edges"
+    return Calibration(fit.camera, outline.mat, method, fit.errors_in, _advice(mat, outline.mat, fit, missing))
+
+
+def reuse(calibration: Calibration, pixels: Pixels) -> Calibration:
+    """A saved calibration for another photo from the same camera. Refused if the mat's edges show that it moved."""
+    calibration = calibration.for_size((pixels.shape[1], pixels.shape[0]))
+    camera, small = calibration.camera, Small.of(pixels)
+    diagonal, corners = math.hypot(*camera.size_px), corners_in(calibration.mat)
+    paths = _side_paths(camera, calibration.mat, 64)
+    edges = [search_edge(small, path, QUAD_REACH * diagonal, QUAD_REACH * diagonal / 2) for path in paths]
+    moved = calibration.method == "edges" and sum(edge is not None for edge in edges) < 3
+    for side, (edge, axis) in enumerate(zip(edges, (1, 0, 1, 0), strict=True)):
+        if edge is not None:
+            places = camera.to_table(edge.points_px)
+            slack_in = calibration.error_in(places) + 0.4 * small.factor / camera.px_per_in(places)[:, 1]
+            moved |= bool(np.mean(abs(places[:, axis] - corners[side, axis]) > slack_in) > 0.4)
+    if moved:
+        raise Refusal(
+            "The mat is not where the saved calibration has it: the camera or the mat has moved. "
+            "Scan without the calibration, to make a new one."
+        )
+    return calibration
+
+
+def _checked_corners(corners_px: ArrayLike, size: tuple[int, int]) -> Floats:
+    try:
+        corners = np.asarray(corners_px, float)
+    except (TypeError, ValueError):
+        corners = NO_POINTS
+    if corners.shape != (4, 2) or not np.isfinite(corners).all():
+        raise Refusal("The corners must be four points, each a finite X,Y in the photo's pixels.")
+    if (abs(corners / size - 0.5) > 1.5).any():
+        raise Refusal(f"A corner lies far outside the photo, which is {size[0]} x {size[1]} pixels when upright.")
+    order = "Give them in this order: near-left, near-right, far-right, far-left."
+    if abs(turns(corners)).min() < 0.002 * size[0] * size[1]:
+        raise Refusal("The corners enclose almost nothing: two are nearly the same point, or three are in a line.")
+    if (turns(corners) > 0).all():
+        raise Refusal(f"The corners go round the mat the wrong way, which would mirror the table. {order}")
+    if (turns(corners) > 0).any():
+        raise Refusal(f"The corners are crossed: their outline is not a mat's. {order}")
+    return corners
+
+
+def _follow_taps(small: Small, size: tuple[int, int], mat: Mat, taps: Floats, focal_px: float | None) -> _Outline:
+    diagonal = math.hypot(*size)
+    edges = _search_sides(small, taps, TAP_REACH * diagonal, BOW * diagonal)
+    outline = _explain(edges, taps, small, size, mat, focal_px)
+    if outline.fit.surprise > FITS_AT_ALL:
+        raise _wrong_shape(mat, "The outline at those corners", "Check the size and the corners")
+    return outline
+
+
+def _find_outline(small: Small, size: tuple[int, int], mat: Mat, near: Near, focal_px: float | None) -> _Outline:
+    diagonal = math.hypot(*size)
+    outlines: list[_Outline] = []
+    for quad in find_quads(small):
+        if any(_is_clearer(other, quad) for other in outlines):
+            continue
+        corners = _from_near_edge(quad.corners_px, near)
+        edges = _search_sides(small, corners, QUAD_REACH * diagonal, (0.008 + 0.2 * abs(quad.bend)) * diagonal)
+        if all(edges):
+            outlines.append(_explain(edges, corners, small, size, mat, focal_px))
+    if not outlines:
+        raise Refusal(
+            f"Cannot find the mat's four edges. Retake the photo with the whole mat in view, or {GIVE_CORNERS}."
+        )
+    best, *others = sorted(outlines, key=_doubt)
+    if best.fit.surprise > FITS_AT_ALL:
+        raise _wrong_shape(mat, "The outline in the photo", f"Check the size, or {GIVE_CORNERS}")
+    for other in others:
+        apart = apart_px(*(outline.fit.camera.to_photo(corners_in(outline.mat)) for outline in (best, other)))
+        if other.fit.surprise < FITS_AT_ALL and _doubt(other) < _doubt(best) + 3 and apart > 0.01 * diagonal:
+            raise Refusal(f"Two outlines could be the mat, such as its own and the table's. To choose, {GIVE_CORNERS}.")
+    return best
+
+
+def _is_clearer(outline: _Outline, quad: Quad) -> bool:
+    """Whether an outline already found is so good that a faint one is not worth fitting."""
+    return outline.fit.surprise < FITS_WELL and outline.support > quad.support + 0.3
+
+
+def _doubt(outline: _Outline) -> float:
+    return outline.fit.surprise + 3 * outline.lenient + 25 * (1 - outline.support)
+
+
+def _from_near_edge(corners: Floats, near: Near) -> Floats:
+    """The same outline, starting with the side that runs most nearly along the photo's `near` edge."""
+    heading = {"bottom": (1, 0), "right": (0, -1), "top": (-1, 0), "left": (0, 1)}[near]
+    sides = np.roll(corners, -1, axis=0) - corners
+    return np.roll(corners, -int(np.argmax(sides @ heading / np.linalg.norm(sides, axis=1))), axis=0)
+
+
+def _search_sides(small: Small, corners: Floats, reach_px: float, bow_px: float) -> list[Edge | None]:
+    steps = np.linspace(0.02, 0.98, 64)[:, None]
+    ends = zip(corners, np.roll(corners, -1, axis=0), strict=True)
+    return [search_edge(small, start + (end - start) * steps, reach_px, bow_px) for start, end in ends]
+
+
+def _explain(
+    edges: list[Edge | None], corners: Floats, small: Small, size: tuple[int, int], mat: Mat, focal_px: float | None
+) -> _Outline:
+    """The plainest reading that fits: the mat as given, then a little off its size, then with its sides swapped."""
+    points = [edge.points_px if edge else NO_POINTS for edge in edges]
+    evidence = Evidence(size, corners, TAP_SIGMA * math.hypot(*size), points, 0.35 * small.factor, focal_px)
+    if all(edges):  # the taps have done their job, and must not pull on the result
+        evidence = replace(evidence, corner_sigma_px=5 * evidence.corner_sigma_px)
+    shares = [edge.support if edge else 0.0 for edge in edges]
+    support = (min(shares) + sum(shares) / 4) / 2
+    readings: list[tuple[float, _Outline]] = []
+    for swapped, shape in enumerate((mat, Mat(width_in=mat.depth_in, depth_in=mat.width_in))):
+        for lenient in (False, True):
+            fit = _fit_rough(evidence, shape, lenient)
+            outline = _Outline(evidence, shape, fit, lenient, support)
+            if fit.surprise < FITS_WELL and not swapped:
+                return outline
+            readings.append((fit.surprise + 3 * lenient + 2 * swapped, outline))
+    return min(readings, key=lambda reading: reading[0])[1]
+
+
+def _fit_rough(evidence: Evidence, mat: Mat, lenient: bool) -> Fit:
+    """Edges that stay off the fitted sides count against the outline, as an odd lens does."""
+    loose = fit_camera(replace(evidence, edge_sigma_px=12 * evidence.edge_sigma_px), mat, lenient=lenient)
+    fit = fit_camera(evidence, mat, lenient=lenient, start=loose.camera)
+    return replace(fit, surprise=fit.surprise + max(0, fit.scatter_px / evidence.edge_sigma_px - 1) ** 2 * 4)
+
+
+def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
+    """The fit again, on edges measured in the full photo."""
+    evidence, fit = outline.evidence, outline.fit
+    if not any(map(len, evidence.edges_px)):
+        return fit
+    paths = _side_paths(fit.camera, outline.mat, 160, fit.stretch)
+    reach = max(2.5, 1.2 * small.factor, 3 * fit.scatter_px)
+    edges = [
+        sharpen_edge(pixels, path, reach) if len(rough) else rough
+        for path, rough in zip(paths, evidence.edges_px, strict=True)
+    ]
+    for _ in range(2):
+        evidence = replace(evidence, edges_px=edges, edge_sigma_px=max(0.2, fit.scatter_px))
+        fit = fit_camera(evidence, outline.mat, lenient=outline.lenient, start=fit.camera)
+    return fit
+
+
+def _side_paths(camera: Camera, mat: Mat, stations: int, stretch: float = 0.0) -> list[Floats]:
+    corners = corners_in(mat)
+    corners += (corners - corners.mean(axis=0)) * (stretch / 2, -stretch / 2)
+    steps = np.linspace(0.01, 0.99, stations)[:, None]
+    ends = zip(corners, np.roll(corners, -1, axis=0), strict=True)
+    return [camera.to_photo(start + (end - start) * steps) for start, end in ends]
+
+
+def _wrong_shape(mat: Mat, what: str, remedy: str) -> Refusal:
+    return Refusal(
+        f"{what} does not have the shape of a {mat.width_in:g} x {mat.depth_in:g} inch mat. {remedy}. "
+        "A cropped photo can also cause this: use it as the camera took it."
+    )
+
+
+def _advice(given: Mat, mat: Mat, fit: Fit, missing: list[str]) -> tuple[str, ...]:
+    advice = []
+    if mat.width_in != given.width_in:
+        advice.append(f"The near edge is the {mat.width_in:g} inch one, so x runs along that.")
+    if abs(fit.stretch) > 0.005:
+        advice.append(
+            f"The mat's proportions are {abs(fit.stretch):.1%} off the size given. Measure it for more exact results."
+        )
+    if missing:
+        where = "any side" if len(missing) == 4 else f"the {' or '.join(missing)} side"
+        advice.append(f"No edge shows along {where}, so positions are only as exact as the corners given.")
+    return tuple(advice)
