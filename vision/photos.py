@@ -1,8 +1,48 @@
 """Photos as people have them, read into upright RGB pixels."""
 
+import io
+import math
+import os
+import re
+import struct
+from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
-from ..core.arrays import Pixels
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+from PIL.ExifTags import IFD
+from PIL.ExifTags import Base as Tag
+
+from ..core.arrays import Floats, Pixels
+from ..core.files import read_bytes
+from ..core.refusal import Refusal
+
+MAX_PHOTO_BYTES = 100_000_000
+MAX_PHOTO_PIXELS = 250_000_000
+MIN_SIDE_PX = 16
+WORKING_PIXELS = 40_000_000
+"""A larger photo is halved until it fits. That still leaves 50 pixels to the inch on a six-foot table."""
+
+FULL_FRAME_DIAGONAL_MM = 43.27
+PLAUSIBLE_EQUIVALENT_MM = (8, 600)
+_MM_PER_RESOLUTION_UNIT = {2: 25.4, 3: 10.0, 4: 1.0, 5: 0.001}
+
+# Told apart by their first bytes, never by the file's name. The keys are the names of Pillow's readers.
+_SIGNATURES = {
+    "Jpeg": rb"\xff\xd8\xff",
+    "Png": rb"\x89PNG\r\n\x1a\n",
+    "WebP": rb"RIFF....WEBP",
+    "Avif": rb"....ftyp(avi[fs]|mif1.{4,20}avif)",
+    "Heif": rb"....ftyp(he[iv][cxms]|mif1|msf1)",
+    "Tiff": rb"II\*\0|MM\0\*",
+    "Bmp": rb"BM....\0\0\0\0",
+}
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, LookupError, struct.error)
+"""What the decoders raise on a broken file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,7 +51,147 @@ class Photo:
     """Upright."""
     focal_px: float | None = None
     """From EXIF, where the camera recorded it."""
+    reduction: int = 1
+    """How many of the file's pixels lie along one of `pixels`. Users give and get the file's coordinates."""
 
     @property
     def size_px(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    def to_file_px(self, points_px: ArrayLike) -> Floats:
+        points: Floats = (np.asarray(points_px, float) + 0.5) * self.reduction - 0.5
+        return points
+
+    def from_file_px(self, points_px: ArrayLike) -> Floats:
+        points: Floats = (np.asarray(points_px, float) + 0.5) / self.reduction - 0.5
+        return points
+
+
+def read_photo(path: str | os.PathLike[str]) -> Photo:
+    return decode_photo(read_bytes(path, MAX_PHOTO_BYTES), str(path))
+
+
+def decode_photo(data: bytes, name: str) -> Photo:
+    """`name` is for messages only. The limits are checked on the header, before any pixel is decoded."""
+    kind = _kind_of(data, name)
+    try:
+        pixels, reduction, tags = _decode_heif(data, name) if kind == "Heif" else _decode(kind, data, name)
+    except Refusal:
+        raise
+    except Image.DecompressionBombError:
+        raise Refusal(f"{name} has too many pixels for its format. Save it as a JPEG.") from None
+    except _DAMAGE:
+        raise Refusal(f"{name} is cut off or damaged. Copy it from the camera again.") from None
+    pixels = _upright(pixels, tags.get(Tag.Orientation))
+    return Photo(pixels, _focal_px(tags, *sorted(pixels.shape[:2])), reduction)
+
+
+def _kind_of(data: bytes, name: str) -> str:
+    if not data:
+        raise Refusal(f"{name} is empty.")
+    if len(data) > MAX_PHOTO_BYTES:
+        raise Refusal(f"{name} is larger than the limit of {MAX_PHOTO_BYTES // 1_000_000} MB.")
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, data, re.DOTALL):
+            return kind
+    raise Refusal(f"{name} is not a photo. Give a JPEG, HEIC, PNG, WebP, AVIF, TIFF or BMP file.")
+
+
+def _reduction(size_px: tuple[int, int], name: str) -> int:
+    width, height = size_px
+    if width * height > MAX_PHOTO_PIXELS:
+        limit = MAX_PHOTO_PIXELS // 1_000_000
+        raise Refusal(f"{name} is {width} x {height} pixels, over the limit of {limit} megapixels.")
+    if min(size_px) < MIN_SIDE_PX:
+        raise Refusal(f"{name} is only {width} x {height} pixels, too small to show a table.")
+    return next(factor for factor in (1, 2, 4) if width * height <= WORKING_PIXELS * factor**2)
+
+
+def _decode(kind: str, data: bytes, name: str) -> tuple[Pixels, int, dict[int, Any]]:
+    # `Image.open` would apply Pillow's own limit, which is a global and lies below a 200 MP phone's photos.
+    image = getattr(import_module(f"PIL.{kind}ImagePlugin"), f"{kind}ImageFile")(io.BytesIO(data))
+    reduction = _reduction(image.size, name)
+    is_reduced = image.draft("RGB", (image.width // reduction, image.height // reduction))  # only a JPEG can be
+    image.load()
+    tags = _tags(image)
+    image = _with_8_bit_channels(image)
+    if reduction > 1 and not is_reduced:
+        image = image.reduce(reduction)
+    return _opaque_rgb(image), reduction, tags
+
+
+def _decode_heif(data: bytes, name: str) -> tuple[Pixels, int, dict[int, Any]]:
+    import pillow_heif
+
+    heif = pillow_heif.open_heif(io.BytesIO(data))
+    reduction = _reduction(heif.size, name)
+    pixels = np.asarray(heif)
+    if reduction > 1:
+        pixels = cv2.resize(pixels, None, fx=1 / reduction, fy=1 / reduction, interpolation=cv2.INTER_AREA)
+    image = Image.fromarray(pixels)
+    image.info["exif"] = heif.info.get("exif") or b""
+    # A HEIF is turned by its container, which the decoder has obeyed. Its EXIF only repeats that.
+    return _opaque_rgb(_with_8_bit_channels(image)), reduction, {**_tags(image), Tag.Orientation: 1}
+
+
+def _tags(image: Image.Image) -> dict[int, Any]:
+    """Broken EXIF does not spoil a photo."""
+    tags: dict[int, Any] = {}
+    try:
+        exif = image.getexif()
+        tags.update(exif)
+        tags.update(exif.get_ifd(IFD.Exif))
+    except _DAMAGE:
+        pass
+    return tags
+
+
+def _with_8_bit_channels(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip, not scale
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _opaque_rgb(image: Image.Image) -> Pixels:
+    """What is transparent shows white, as in a viewer."""
+    if image.mode != "RGB":
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image, mask=image if image.mode == "RGBA" else None)
+        image = paper
+    return np.asarray(image)
+
+
+def _upright(pixels: Pixels, orientation: object) -> Pixels:
+    if orientation in (5, 6, 7, 8):
+        pixels = cv2.transpose(pixels)
+    for orientations, flip in (((2, 6), 1), ((3, 7), -1), ((4, 8), 0)):
+        if orientation in orientations:
+            return cv2.flip(pixels, flip)
+    return pixels
+
+
+def _focal_px(tags: Mapping[int, Any], short_px: int, long_px: int) -> float | None:
+    """None when EXIF is absent, absurd, or no longer true because the photo was cropped or digitally zoomed."""
+    taken_short, taken_long = sorted(_positive(tags, tag) for tag in (Tag.ExifImageWidth, Tag.ExifImageHeight))
+    if taken_short and not math.isclose(taken_long / taken_short, long_px / short_px, rel_tol=0.01):
+        return None
+    if _positive(tags, Tag.DigitalZoomRatio) > 1.01 and tags.get(Tag.Make) != "Apple":  # Apple counts the zoom in
+        return None
+    px_per_mm = math.hypot(short_px, long_px) / FULL_FRAME_DIAGONAL_MM
+    equivalent_mm = _positive(tags, Tag.FocalLengthIn35mmFilm)
+    unit_mm = _MM_PER_RESOLUTION_UNIT.get(int(_positive(tags, Tag.FocalPlaneResolutionUnit)) or 2)
+    if not equivalent_mm and taken_long and unit_mm:
+        taken_focal_px = _positive(tags, Tag.FocalLength) * _positive(tags, Tag.FocalPlaneXResolution) / unit_mm
+        equivalent_mm = taken_focal_px * (long_px / taken_long) / px_per_mm
+    shortest, longest = PLAUSIBLE_EQUIVALENT_MM
+    return equivalent_mm * px_per_mm if shortest <= equivalent_mm <= longest else None
+
+
+def _positive(tags: Mapping[int, Any], tag: int) -> float:
+    """A tag's number, or 0 when it has no usable one."""
+    try:
+        value = float(tags[tag])
+    except (KeyError, TypeError, ValueError, ZeroDivisionError):
+        return 0.0
+    return value if 0 < value < math.inf else 0.0
