@@ -1,0 +1,114 @@
+"""Draw what stands on a table: terrain, units, bases and their names."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from ..core.arrays import Floats
+from ..core.bases import outline_in
+from ..core.lengths import MM_PER_IN
+from ..core.table import Model, Table
+from .lettering import one_line, width_px
+from .marks import NO_SIDE, PAPER, SIDES, TERRAIN, Fill
+from .sheet import Sheet, in_space
+
+UNIT_MARGIN_IN = 0.3
+ID_PENS, UNIT_PENS, TERRAIN_PENS = 7.5, 9.5, 8.5
+SMALLEST_ID_PENS = 4.5
+
+
+def draw_pieces(sheet: Sheet, table: Table, tint: float) -> None:
+    """`tint` is the opacity of a base: slight on a photo, where the figure should show through."""
+    colours = unit_colours(table)
+    for piece in table.terrain:
+        ring = in_space(piece.outline_in)
+        sheet.fill([ring], TERRAIN, 0.25)
+        sheet.outline(ring, TERRAIN, 1.0)
+    for unit, ring in _unit_outlines_in(table).items():
+        sheet.fill([ring], colours[unit], 0.1)
+        sheet.line(np.vstack([ring, ring[:1]]), colours[unit], 0.5, cased=False)
+    for model in table.doubtful:
+        sheet.outline(_base_in(model), NO_SIDE, 0.8, dashed=True)
+    for model in table.models:
+        colour, base = colours.get(model.unit or "", NO_SIDE), _base_in(model)
+        sheet.fill([base], colour, tint, model=model.id)
+        sheet.outline(base, colour, 1.0, dashed=bool(model.doubts))
+        _draw_front(sheet, model, colour)
+
+
+def name_pieces(sheet: Sheet, table: Table) -> None:
+    """An id stands on its own base, where it cannot be taken for a neighbour's, unless it is too long to fit."""
+    colours = unit_colours(table)
+    named = [(model, model.id) for model in table.models] + [(model, f"{model.id}?") for model in table.doubtful]
+    too_long = [(model, text) for model, text in named if not _name_on_base(sheet, model, text)]
+    for model, text in too_long:
+        sheet.label(text, _just_above_px(sheet, _base_in(model), ID_PENS), NO_SIDE, ID_PENS)
+    outlines = _unit_outlines_in(table)
+    for unit in table.units:
+        if unit.id in outlines:
+            text = " \u00b7 ".join(filter(None, [unit.id, unit.name, unit.side]))
+            sheet.label(text, _just_above_px(sheet, outlines[unit.id], UNIT_PENS), colours[unit.id], UNIT_PENS)
+    for piece in table.terrain:
+        inside = shapely.make_valid(shapely.Polygon(piece.outline_in)).representative_point()
+        sheet.label(piece.id, sheet.camera.to_photo([inside.x, inside.y]), TERRAIN, TERRAIN_PENS)
+
+
+def unit_colours(table: Table) -> dict[str, str]:
+    """By unit id. A side named after a colour gets that colour, and the others share out the rest."""
+    sides = sorted({unit.side.casefold() for unit in table.units if unit.side})
+    spare = itertools.cycle([colour for name, colour in SIDES.items() if name not in sides] or [NO_SIDE])
+    colours = {side: SIDES.get(side) or next(spare) for side in sides}
+    return {unit.id: colours[unit.side.casefold()] if unit.side else NO_SIDE for unit in table.units}
+
+
+def _base_in(model: Model) -> Floats:
+    return in_space(outline_in(model.base, model.x_in, model.y_in, model.facing_deg, points=32), model.z_in)
+
+
+def _unit_outlines_in(table: Table) -> dict[str, Floats]:
+    members: defaultdict[str, list[Model]] = defaultdict(list)
+    for model in table.models:
+        if model.unit is not None:
+            members[model.unit].append(model)
+    return {unit: _around_in(models) for unit, models in members.items()}
+
+
+def _around_in(models: Sequence[Model]) -> Floats:
+    hull = shapely.LineString(np.vstack([_base_in(model)[:, :2] for model in models])).convex_hull
+    ring = shapely.get_coordinates(hull.buffer(UNIT_MARGIN_IN, quad_segs=4))
+    return in_space(ring, min(model.z_in for model in models))
+
+
+def _draw_front(sheet: Sheet, model: Model, colour: str) -> None:
+    """A pointer inside the front edge. It is hollow while the front is only a guess."""
+    if model.facing_deg is None:
+        return
+    turn = math.radians(model.facing_deg)
+    axes = np.array([[math.cos(turn), math.sin(turn), 0], [-math.sin(turn), math.cos(turn), 0]])
+    reach_in = model.base.depth_mm / MM_PER_IN / 2
+    size_in = min(0.4, 0.2 * min(model.base.width_mm, model.base.depth_mm) / MM_PER_IN)
+    corners = np.array([[reach_in - size_in, size_in], [reach_in, 0], [reach_in - size_in, -size_in]])
+    pointer = corners @ axes + (model.x_in, model.y_in, model.z_in)
+    if model.facing_guessed:
+        sheet.line(pointer, colour, 0.6)
+    elif np.isfinite(pixels := sheet.camera.to_photo(pointer)).all():
+        sheet.marks.append(Fill((pixels,), PAPER))
+
+
+def _name_on_base(sheet: Sheet, model: Model, text: str) -> bool:
+    base_px = sheet.camera.to_photo(_base_in(model))
+    room_px = 0.85 * np.ptp(base_px[:, 0]) / max(width_px(one_line(text), 1), 1)
+    size_px = max(min(room_px, ID_PENS * sheet.pen_px), SMALLEST_ID_PENS * sheet.pen_px)
+    if not size_px < 1.7 * room_px:
+        return False
+    return sheet.lettering.place(text, base_px.mean(0), size_px, PAPER, plate=False, may_move=False)
+
+
+def _just_above_px(sheet: Sheet, ring_in: Floats, pens: float) -> Floats:
+    ring_px = sheet.camera.to_photo(ring_in)
+    spot: Floats = ring_px[ring_px[:, 1].argmin()] - (0, 0.8 * pens * sheet.pen_px)
+    return spot

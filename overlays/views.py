@@ -1,0 +1,74 @@
+"""The two views of a table. The map is only a photo taken from very far above."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..calibration.calibration import corners_in
+from ..calibration.camera import Camera
+from ..core.arrays import Floats, Pixels
+from ..core.shapes import Label, Shape
+from ..core.table import Mat, Table
+from .marks import PAPER
+from .overlay import Overlay
+from .pieces import draw_pieces, name_pieces
+from .sheet import Sheet, in_space
+
+MAP_SIDE_PX = 2400
+MAP_EYE_IN = 1e8
+MAP_MARGIN = 0.035
+"""Of the longer side."""
+MAP_MAT, MAP_GRID, MAP_FIGURES = "#2b343b", "#3d4952", "#9aa7b1"
+OVERHANG_IN = 1.5
+
+
+def draw_on_photo(table: Table, shapes: Sequence[Shape], camera: Camera, pixels: Pixels) -> Overlay:
+    """In true perspective. `camera` is the one that took `pixels`."""
+    sheet = Sheet(camera, _bounds_in(table))
+    sheet.outline(in_space(corners_in(table.mat)), PAPER, 0.6)
+    _draw(sheet, table, shapes, tint=0.08)
+    return Overlay(camera.size_px, (*sheet.marks, *sheet.lettering.texts), pixels)
+
+
+def draw_on_map(table: Table, shapes: Sequence[Shape] = ()) -> Overlay:
+    """From above, with the near edge at the bottom and a grid in inches."""
+    bounds = _bounds_in(table)
+    span_in = bounds[1] - bounds[0]
+    span_in += MAP_MARGIN * span_in.max()
+    px_per_in = MAP_SIDE_PX / span_in.max()
+    width, height = (span_in * px_per_in).round().astype(int).tolist()
+    x_in, y_in = bounds.mean(0)
+    camera = Camera.looking_at((x_in, y_in, 0), (x_in, y_in, MAP_EYE_IN), (width, height), px_per_in * MAP_EYE_IN)
+    sheet = Sheet(camera, bounds)
+    _draw_mat(sheet, table.mat)
+    _draw(sheet, table, shapes, tint=0.4)
+    return Overlay(camera.size_px, (*sheet.marks, *sheet.lettering.texts))
+
+
+def _draw(sheet: Sheet, table: Table, shapes: Sequence[Shape], tint: float) -> None:
+    """An answer's labels are placed before the table's, and among them the verdict's first."""
+    draw_pieces(sheet, table, tint)
+    for shape in sorted(shapes, key=lambda shape: (shape.tone == "plain") == isinstance(shape, Label)):
+        sheet.shape(shape)
+    name_pieces(sheet, table)
+
+
+def _bounds_in(table: Table) -> Floats:
+    """The mat, and whatever stands beside it."""
+    points = np.array([*corners_in(table.mat), *((model.x_in, model.y_in) for model in table.models)])
+    return np.array([points.min(0) - OVERHANG_IN, points.max(0) + OVERHANG_IN])
+
+
+def _draw_mat(sheet: Sheet, mat: Mat) -> None:
+    corners = in_space(corners_in(mat))
+    sheet.fill([corners], MAP_MAT, 1.0)
+    step_in = 6 * math.ceil(max(mat.width_in, mat.depth_in) / 100)
+    size_px = 8 * sheet.pen_px
+    for along, across, offset in ((corners[1], corners[3], (0, 1.1)), (corners[3], corners[1], (-1.3, 0))):
+        for inches in range(step_in, math.floor(along.max()) + 1, step_in):
+            start = along * inches / along.max()
+            sheet.line(np.array([start, start + across]), MAP_GRID, 0.5, cased=False)
+            spot_px = sheet.camera.to_photo(start) + np.multiply(offset, size_px)
+            sheet.lettering.place(f'{inches}"', spot_px, size_px, MAP_FIGURES, plate=False, may_move=False)
+    sheet.outline(corners, MAP_FIGURES, 0.6)
