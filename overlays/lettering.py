@@ -11,7 +11,7 @@ from PIL import ImageFont
 from .marks import Text
 
 MOST_LETTERS = 48
-PLATE_PADDING, PLATE_HEIGHT, BARE_HEIGHT = 0.9, 1.55, 0.95
+PLATE_PADDING, PLATE_HEIGHT, BARE_HEIGHT = 0.9, 1.55, 0.85
 """In the size of the text."""
 
 _FONT = Path(__file__).parent / "font" / "DejaVuSansCondensed-Bold.ttf"

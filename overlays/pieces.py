@@ -18,7 +18,7 @@ from .sheet import Sheet, in_space
 
 UNIT_MARGIN_IN = 0.3
 ID_PENS, UNIT_PENS, TERRAIN_PENS = 7.5, 9.5, 8.5
-SMALLEST_ID_PENS = 4.5
+SMALLEST_ID_PX = 9
 
 
 def draw_pieces(sheet: Sheet, table: Table, tint: float) -> None:
@@ -41,12 +41,13 @@ def draw_pieces(sheet: Sheet, table: Table, tint: float) -> None:
 
 
 def name_pieces(sheet: Sheet, table: Table) -> None:
-    """An id stands on its own base, where it cannot be taken for a neighbour's, unless it is too long to fit."""
+    """An id stands on its own base, where it cannot be taken for a neighbour's. With no room there, it is left out."""
     colours = unit_colours(table)
     named = [(model, model.id) for model in table.models] + [(model, f"{model.id}?") for model in table.doubtful]
-    too_long = [(model, text) for model, text in named if not _name_on_base(sheet, model, text)]
-    for model, text in too_long:
-        sheet.label(text, _just_above_px(sheet, _base_in(model), ID_PENS), NO_SIDE, ID_PENS)
+    for model, text in named:
+        base_px = sheet.camera.to_photo(_base_in(model))
+        size_px = max(SMALLEST_ID_PX, _id_size_px(sheet, base_px, text))
+        sheet.lettering.place(text, base_px.mean(0), size_px, PAPER, plate=False, may_move=False)
     outlines = _unit_outlines_in(table)
     for unit in table.units:
         if unit.id in outlines:
@@ -99,13 +100,14 @@ def _draw_front(sheet: Sheet, model: Model, colour: str) -> None:
         sheet.marks.append(Fill((pixels,), PAPER))
 
 
-def _name_on_base(sheet: Sheet, model: Model, text: str) -> bool:
-    base_px = sheet.camera.to_photo(_base_in(model))
-    room_px = 0.85 * np.ptp(base_px[:, 0]) / max(width_px(one_line(text), 1), 1)
-    size_px = max(min(room_px, ID_PENS * sheet.pen_px), SMALLEST_ID_PENS * sheet.pen_px)
-    if not size_px < 1.7 * room_px:
-        return False
-    return sheet.lettering.place(text, base_px.mean(0), size_px, PAPER, plate=False, may_move=False)
+def _id_size_px(sheet: Sheet, base_px: Floats, text: str) -> float:
+    """The size at which `text` fits on a base; NaN when the base is out of view."""
+    (x, y), (next_x, next_y) = (base_px - base_px.mean(0)).T, np.roll(base_px - base_px.mean(0), 1, axis=0).T
+    edges_px = abs(x * next_y - y * next_x) / (
+        abs(next_y - y) + 1e-9
+    )  # where each edge's line is level with the centre
+    fitting_px = 0.85 * 2 * edges_px.min() / max(width_px(one_line(text), 1), 1.5)
+    return float(np.minimum(fitting_px, ID_PENS * sheet.pen_px))
 
 
 def _just_above_px(sheet: Sheet, ring_in: Floats, pens: float) -> Floats:

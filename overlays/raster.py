@@ -47,10 +47,15 @@ def compressed(image: Image.Image, format: str) -> bytes:
 
 def _stroke(pixels: Pixels, stroke: Stroke) -> None:
     runs = [_fixed(run) for run in (_dashes(stroke) if stroke.dashed else [stroke.points_px])]
-    layers = [(INK, CASING)] * stroke.cased + [(stroke.colour, 1)]
-    for colour, widths in layers:
-        thickness = max(1, round(stroke.width_px * widths - 0.7))  # OpenCV's smoothing widens a line by about 0.7 px
+    inner = _thickness(stroke.width_px)
+    casing = [(INK, max(inner + 1, _thickness(stroke.width_px * CASING)))] if stroke.cased else []
+    for colour, thickness in [*casing, (stroke.colour, inner)]:
         cv2.polylines(pixels, runs, False, ImageColor.getrgb(colour), thickness, cv2.LINE_AA, FRACTION_BITS)
+
+
+def _thickness(width_px: float) -> int:
+    """OpenCV rounds a thickness up to an even number, and then draws a pixel wider."""
+    return max(1, 2 * round((width_px - 0.7) / 2))
 
 
 def _dashes(stroke: Stroke) -> list[Floats]:
