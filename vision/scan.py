@@ -1,0 +1,112 @@
+"""A calibrated photo in, a table out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..calibration.calibration import Calibration
+from ..calibration.camera import Camera
+from ..core.arrays import Pixels
+from ..core.bases import Base, Round
+from ..core.refusal import Refusal
+from ..core.table import MAX_MODELS, Model, ScanReport, Table, Unit
+from ..models.detector import Detector
+from .belief import DOUBTFUL, SURE, part_overlaps, weigh, without_overlaps
+from .blocks import fit_blocks
+from .checks import check_mat, flag_odd_sizes, view_advice
+from .footprints import Footprint, centres_in
+from .paint import hex_colour, read_paint
+from .photos import Photo
+from .rims import refine_rim
+from .sightings import Sighting
+from .sizes import choose_sizes
+from .survey import survey
+from .units import propose_sides, propose_units
+from .views import Pyramid
+
+SIGMAS_95, ANGLE_SIGMAS_95 = 2.6, 2.2
+"""A little more than a normal distribution needs, since the errors have longer tails."""
+HEIGHT_PER_WIDTH = 1.3
+
+
+def scan_table(photo: Photo, calibration: Calibration, detector: Detector, bases: Sequence[Base] = ()) -> Table:
+    """`bases` are the sizes in play, where they are known. Refuses if the bases show that the mat's size is wrong."""
+    camera = calibration.camera
+    sightings = survey(Pyramid(photo.pixels, camera), calibration.mat, detector)
+    footprints = fit_footprints(sightings, photo.pixels, camera, bases)
+    sure = [footprint for footprint in footprints if footprint.belief >= SURE]
+    if len(sure) > MAX_MODELS:
+        raise Refusal(f"The photo shows {len(sure):,} models, over the limit of {MAX_MODELS:,}.")
+    check_mat(sure, calibration.mat, bases)
+    units = propose_units(sure)
+    for unit in units:
+        flag_odd_sizes(unit, camera)
+    members = [(footprint, f"u{number}", unit) for number, unit in enumerate(units, 1) for footprint in unit]
+    doubtful = [footprint for footprint in footprints if footprint.belief < SURE][:MAX_MODELS]
+    for footprint in doubtful:
+        footprint.doubts.add("faint")
+    return Table(
+        mat=calibration.mat,
+        units=tuple(Unit(id=f"u{number}", side=side) for number, side in enumerate(propose_sides(units), 1)),
+        models=tuple(_model(f"m{number}", *member, calibration) for number, member in enumerate(members, 1)),
+        doubtful=tuple(_model(f"d{number}", f, None, [f], calibration) for number, f in enumerate(doubtful, 1)),
+        scan=ScanReport(
+            device=detector.device,
+            backend=detector.backend,
+            method=calibration.method,
+            calibration_error_in=round(calibration.typical_error_in, 3),
+            advice=(*calibration.advice, *view_advice(calibration, sure)),
+        ),
+    )
+
+
+def fit_footprints(
+    sightings: Sequence[Sighting], pixels: Pixels, camera: Camera, bases: Sequence[Base]
+) -> list[Footprint]:
+    """All the geometry after the network. Returns what is at least doubtful, the most believable first."""
+    footprints = [Footprint.of(seen) for seen in sightings]
+    if not footprints:
+        return []
+    read_paint(footprints, pixels, camera)
+    choose_sizes(footprints, bases)
+    weigh(footprints)
+    fit_blocks(footprints)
+    footprints = without_overlaps([footprint for footprint in footprints if footprint.belief >= DOUBTFUL])
+    sure = [footprint for footprint in footprints if footprint.belief >= SURE]
+    for footprint in sure:
+        if footprint.block is None and not footprint.is_hull:
+            refine_rim(footprint, pixels, camera)
+    part_overlaps(sure)
+    return footprints
+
+
+def _model(
+    name: str, footprint: Footprint, unit: str | None, comrades: Sequence[Footprint], calibration: Calibration
+) -> Model:
+    base, shared_error = footprint.base, float(calibration.error_in(footprint.centre_in))
+    is_round = isinstance(base, Round)
+    in_far_half = bool(centres_in(comrades)[:, 1].mean() > calibration.mat.depth_in / 2)
+    height = (0.7 if footprint.is_hull else HEIGHT_PER_WIDTH) * float(footprint.sides_in.min())
+    return Model(
+        id=name,
+        unit=unit,
+        x_in=round(float(footprint.centre_in[0]), 3),
+        y_in=round(float(footprint.centre_in[1]), 3),
+        facing_deg=None if is_round else _facing_deg(footprint, 270 if in_far_half else 90),
+        facing_guessed=not is_round,
+        facing_error_deg=round(min(45.0, ANGLE_SIGMAS_95 * footprint.angle_sigma_deg), 1),
+        base=base,
+        height_in=round(height, 2),
+        height_error_in=round(max(0.6, height / 2), 2),
+        error_in=round(float(np.hypot(SIGMAS_95 * footprint.sigma_in, shared_error)), 3),
+        shared_error_in=round(shared_error, 3),
+        block=None if footprint.block is None else f"b{footprint.block}",
+        paint=hex_colour(footprint.paint),
+        doubts=tuple(sorted(footprint.doubts)),
+    )
+
+
+def _facing_deg(footprint: Footprint, towards_deg: float) -> float:
+    """Of the sides that could be the front, the one that looks most nearly that way."""
+    period = 90 if footprint.base.width_mm == footprint.base.depth_mm else 180
+    return round(towards_deg + (footprint.angle_deg - towards_deg + period / 2) % period - period / 2, 1) % 360

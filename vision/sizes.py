@@ -1,0 +1,79 @@
+"""Chooses each base's size. One outline cannot tell 25 mm from 28.5, so a unit's models vote."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.bases import Base, Oval, Rect, Round, base_name, standard_bases
+from .footprints import Footprint, near_pairs
+from .paint import likeness
+
+SCALE_SIGMA, PROPORTION_SIGMA = 0.022, 0.04
+"""Of a clearly seen outline, as shares. They grow with the position's error."""
+RARITY = {"20": 2.0, "28.5": 0.4, "30": 0.7, "40x12": 0.5}
+"""Minus the log of how common a size is, against the usual ones."""
+VOTE_GAP_IN = 2.0
+MOST_DISSENT = 3.0
+"""A neighbour's vote is capped, so a leader on a larger base keeps it."""
+ODD_SIZE = 6.0
+"""A misfit past which a clearly seen base is of no listed size, and is given as measured."""
+
+
+def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> None:
+    """Stands each on one of the bases `in_play`, or of those commonly sold. A hull keeps its measured size."""
+    bases = in_play or standard_bases()
+    misfits = _misfits(footprints, bases)
+    own = misfits + [0 if in_play else RARITY.get(base_name(base), 0) for base in bases]
+    first, second, _ = near_pairs(footprints, VOTE_GAP_IN)
+    voter, hearer = np.r_[first, second], np.r_[second, first]
+    beliefs = np.array([footprint.belief for footprint in footprints])
+    paints = np.array([footprint.paint for footprint in footprints])
+    trust = likeness(paints[voter], paints[hearer]) * beliefs[voter] ** 2
+    crowd = np.maximum(1, np.bincount(hearer, trust, len(footprints)) / 3)[:, None]
+
+    costs = own
+    for _ in range(4):
+        heard = np.zeros_like(own)
+        dissent = np.minimum(costs - costs.min(axis=1, keepdims=True), MOST_DISSENT)
+        np.add.at(heard, hearer, trust[:, None] * dissent[voter])
+        shares = np.exp(costs.min(axis=1, keepdims=True) - costs)
+        on_table = (beliefs**2 / shares.sum(axis=1)) @ shares
+        costs = own + 0.7 * heard / crowd - 0.35 * np.log(0.3 + np.minimum(on_table, 10))
+
+    for footprint, choice, misfit in zip(footprints, costs.argmin(axis=1), misfits, strict=True):
+        footprint.misfit = float(misfit[choice])
+        if footprint.is_hull:
+            footprint.stand_on(_to_the_millimetre(footprint.as_rect))
+        elif misfit.min() > ODD_SIZE and footprint.seen.score > 0.8 and not in_play:
+            footprint.stand_on(_as_measured(footprint))
+            footprint.doubts.add("size")
+        else:
+            footprint.stand_on(bases[choice])
+
+
+def _misfits(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
+    """(footprints, bases): minus the log-likelihood of each outline on each base."""
+    is_rect = np.array([isinstance(base, Rect) for base in bases], int)
+    wanted = np.log([sorted((base.width_mm, base.depth_mm)) for base in bases])
+    measured = np.log([[(m.width_mm, m.depth_mm) for m in (f.as_round, f.as_rect)] for f in footprints])
+    off = measured[:, is_rect] - wanted
+    looseness = np.array([[f.sigma_in / f.seen.length] for f in footprints])
+    scale = off.mean(axis=2) / np.hypot(SCALE_SIGMA, 0.6 * looseness)
+    proportion = (off[..., 1] - off[..., 0]) / np.hypot(PROPORTION_SIGMA * (1 + is_rect), 2 * looseness)
+    kinds = np.array([f.seen.kind_scores[:2] for f in footprints]) + 0.01
+    kind = -np.log(kinds / kinds.max(axis=1, keepdims=True))[:, is_rect]
+    return np.asarray(2.5 * np.log1p(scale**2 / 4) + 2.5 * np.log1p(proportion**2 / 4) + kind)
+
+
+def _as_measured(footprint: Footprint) -> Base:
+    if footprint.seen.kind_scores.argmax() == 1:
+        return _to_the_millimetre(footprint.as_rect)
+    oval = footprint.as_round
+    if oval.depth_mm < 1.12 * oval.width_mm:
+        return Round(diameter_mm=round((oval.width_mm + oval.depth_mm) / 2))
+    return _to_the_millimetre(oval)
+
+
+def _to_the_millimetre(base: Rect | Oval) -> Base:
+    return type(base)(width_mm=round(base.width_mm), depth_mm=round(base.depth_mm))
