@@ -1,1 +1,39 @@
-"""A camera scanner for tabletop wargames."""
+"""A camera scanner for tabletop wargames. docs/library.md describes what is public: the names below, and no others."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .calibration.calibration import Calibration
+    from .core.refusal import Refusal
+    from .core.table import Table
+    from .overlays.overlay import Overlay
+    from .play.drawing import draw
+    from .play.scanning import Scan, detect, scan
+    from .rules_adapter import Answer, ask
+
+__all__ = ["Answer", "Calibration", "Overlay", "Refusal", "Scan", "Table", "ask", "detect", "draw", "scan"]
+
+# Imported on first use, so that a question does not wait for the scanner to load.
+_HOMES = {
+    "Answer": "rules_adapter",
+    "Calibration": "calibration.calibration",
+    "Overlay": "overlays.overlay",
+    "Refusal": "core.refusal",
+    "Scan": "play.scanning",
+    "Table": "core.table",
+    "ask": "rules_adapter",
+    "detect": "play.scanning",
+    "draw": "play.drawing",
+    "scan": "play.scanning",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any name at all
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,6 +1,7 @@
 """The options with which a question's answer is drawn."""
 
 import functools
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,9 +27,14 @@ class Drawing:
         """Draws on the photo if there is one, or else on a map. Does nothing without `--overlay`."""
         if self.overlay is None:
             return
-        from ..play.drawing import draw
+        from ..play.drawing import draw_shapes
 
-        draw(table, shapes, photo=self.photo, calibration=self.calibration).save(self.overlay)
+        if self.photo and self.calibration:
+            from ..play.scanning import Scan
+
+            draw_shapes(Scan.reopen(table, self.photo, self.calibration), shapes).save(self.overlay)
+        else:
+            draw_shapes(table, shapes).save(self.overlay)
 
 
 def overlay_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -52,11 +58,13 @@ def overlay_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    """Refuses, before any work is done, an output that would replace an input or another output."""
+    """Refuses, before any work is done, an output with no folder, or one that would replace another file named."""
     taken = [path for path in inputs if path]
     for output in filter(None, outputs):
         if any(_is_same_file(output, path) for path in taken):
             raise Refusal(f"{output} is named twice, and would be overwritten. Give the output a name of its own.")
+        if not os.path.isdir(output.parent):  # noqa: PTH112 (Path.is_dir can raise)
+            raise Refusal(f"Cannot write {output}: there is no folder {output.parent}.")
         taken.append(output)
 
 

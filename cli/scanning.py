@@ -1,0 +1,124 @@
+"""`tapeless scan` and `tapeless detect`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..core.bases import base_name
+from ..core.refusal import Refusal
+from ..core.table import Model, Table
+from .drawing import FILE, check_outputs
+from .output import counted, json_option, print_json
+from .setup import device_option, setup_options, weights_option
+
+if TYPE_CHECKING:
+    from ..play.setup import Setup
+
+
+@click.command(short_help="Measure every base in a photo of the table.")
+@click.argument("photos", metavar="PHOTO", type=FILE, nargs=-1, required=True)
+@setup_options
+@click.option("--calibration", type=FILE, metavar="FILE", help="Reuse this calibration: the camera has not moved.")
+@click.option("--save-calibration", type=FILE, metavar="FILE", help="Keep this photo's calibration.")
+@click.option("--out", type=FILE, metavar="TABLE.json", help="Write the table file, which questions are asked of.")
+@click.option("--overlay", type=FILE, metavar="OUT.jpg", help="Draw the table on the photo: .jpg, .png, .webp or .svg.")
+@click.option("--map", "map_", type=FILE, metavar="OUT.png", help="Draw the table from above.")
+@json_option
+def scan(
+    photos: tuple[Path, ...],
+    setup: "Setup",
+    calibration: Path | None,
+    save_calibration: Path | None,
+    out: Path | None,
+    overlay: Path | None,
+    map_: Path | None,
+    as_json: bool,
+) -> None:
+    """Measure every base in a photo that shows the whole mat.
+
+    \b
+    tapeless scan photo.jpg --mat 72x48 --out table.json --overlay seen.jpg
+    """
+    from ..play.scanning import scan_with
+
+    if len(photos) > 1:
+        raise Refusal(
+            f"scan takes one photo, and was given {', '.join(map(str, photos[:4]))}. "
+            'Put quotes round a name or a size with spaces in it, like --mat "72 x 48".'
+        )
+    outputs = [out, save_calibration, overlay, map_]
+    check_outputs(outputs, [*photos, calibration, setup.weights])
+    if pictures := [path for path in (overlay, map_) if path]:
+        from ..overlays.overlay import format_of
+        from ..play.drawing import draw
+
+        for path in pictures:
+            format_of(path)
+    scanned = scan_with(setup, photos[0], calibration)
+    if out:
+        scanned.table.save(out)
+    if save_calibration:
+        scanned.calibration.save(save_calibration)
+    if overlay:
+        draw(scanned).save(overlay)
+    if map_:
+        draw(scanned.table).save(map_)
+    if as_json:
+        print_json(scanned.table)
+        return
+    click.echo("\n".join(summary(scanned.table)))
+    if any(outputs):
+        click.echo(f"Wrote {', '.join(str(path) for path in outputs if path)}.")
+    else:
+        click.echo("Add --out table.json to keep the table for questions, and --overlay seen.jpg to see it.")
+
+
+@click.command(short_help="Find the bases in any photo, in pixels.")
+@click.argument("photo", type=FILE)
+@device_option
+@weights_option
+@json_option
+def detect(photo: Path, device: str, weights: Path | None, as_json: bool) -> None:
+    """Find the bases in any photo, in the upright photo's pixels. No mat need be in view."""
+    from ..models.detector import open_detector
+    from ..play import scanning
+
+    bases = scanning.detect(photo, device=device, weights=weights)
+    detector = open_detector(device, weights)
+    if as_json:
+        print_json({"bases": bases, "device": detector.device, "backend": detector.backend})
+        return
+    click.echo(f"Found {counted(len(bases), 'base')}, on {detector.device} with {detector.backend}.")
+    if bases:
+        click.echo("    x_px    y_px  score  shape")
+    for base in bases:
+        click.echo(f"{base.x_px:8.1f}{base.y_px:8.1f}{base.score:7.2f}  {base.shape}")
+
+
+def summary(table: Table) -> Iterator[str]:
+    """A scanned table in a few lines, for a person."""
+    mat = f"{table.mat.width_in:g} x {table.mat.depth_in:g} in"
+    yield f"Found {counted(len(table.models), 'model')} in {counted(len(table.units), 'unit')} on a {mat} mat."
+    for unit in table.units:
+        if members := [model for model in table.models if model.unit == unit.id]:
+            yield f"  {unit.id:<4} {unit.side or '':<5} {_describe(members)}"
+    if loose := [model for model in table.models if model.unit is None]:
+        yield f"  {'no unit':<10} {_describe(loose)}"
+    if to_check := [f"{model.id} ({', '.join(model.doubts)})" for model in table.models if model.doubts]:
+        yield f"Worth a look: {', '.join(to_check)}."
+    if table.doubtful:
+        yield f"Perhaps models, and left out of rulings: {', '.join(model.id for model in table.doubtful)}."
+    if report := table.scan:
+        yield f"Calibration: {report.method}, good to {report.calibration_error_in:.2f} in."
+        yield f"Ran on {report.device} with {report.backend}."
+        yield from report.advice
+
+
+def _describe(models: Sequence[Model]) -> str:
+    sizes = Counter(base_name(model.base) for model in models)
+    ids = [model.id for model in models]
+    listed = ", ".join(ids) if len(ids) <= 4 else f"{ids[0]}, {ids[1]} ... {ids[-1]}"
+    return f"{' and '.join(f'{count} on {size} mm' for size, count in sizes.most_common())}: {listed}"

@@ -1,0 +1,40 @@
+"""The options that every command with a camera shares."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from .drawing import FILE
+
+device_option = click.option(
+    "--device", default="auto", metavar="DEVICE", help="cpu, cuda or mps. The default, auto, takes a GPU if it can."
+)
+weights_option = click.option("--weights", type=FILE, metavar="FILE", help="Your own detector, from `tapeless train`.")
+
+
+def setup_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that describe the table, and passes them as one argument, `setup`."""
+
+    @click.option("--mat", metavar="SIZE", help="The mat, near edge first: 72x48 (inches), 6x4ft or 180x120cm.")
+    @click.option(
+        "--corners",
+        nargs=4,
+        metavar="X,Y X,Y X,Y X,Y",
+        help="The mat's corners, roughly, in pixels: near-left, near-right, far-right, far-left. "
+        "Without them the mat is looked for.",
+    )
+    @click.option("--near", metavar="EDGE", help="Where the near edge is: bottom (the default), top, left or right.")
+    @click.option("--bases", metavar="SIZES", help="The only base sizes in play, in mm: 25,32,25x50,35x60oval.")
+    @click.option("--game", metavar="GAME", help="One of `tapeless games`. The default is generic.")
+    @device_option
+    @weights_option
+    @functools.wraps(command)
+    def with_setup(corners: tuple[str, ...] | None, **options: Any) -> None:
+        from ..play.setup import Setup
+
+        typed = {name: options.pop(name) for name in ("mat", "near", "bases", "game", "device", "weights")}
+        command(setup=Setup().given(corners=" ".join(corners) if corners else None, **typed), **options)
+
+    return with_setup
