@@ -1,0 +1,74 @@
+"""What every answer holds, whatever the game."""
+
+from functools import cache
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from ..core.refusal import Refusal, quoted
+from ..core.shapes import Shape
+
+Verdict: TypeAlias = Literal["yes", "no", "too_close"]
+
+_STEPPED = object()
+Stepped = Annotated[float, _STEPPED]
+"""A number that moves in steps, such as a chance. Unlike a measured `float`, it can be named in `unsure`."""
+
+
+class Answer(BaseModel):
+    """Each question adds its own fields."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
+    )
+
+    why: str = Field(description="One sentence, with the figure measured and the rule applied.")
+    overlay: tuple[Shape, ...] = Field(default=(), description="The shapes that show it, in inches.")
+    unsure: dict[str, list[JsonValue]] = Field(
+        default_factory=dict, description="Each field that the errors could change, with the values it might have."
+    )
+    margin_in: float | None = Field(
+        default=None, description="How far the positions are from changing the answer. Always given when in doubt."
+    )
+    readings: tuple[str, ...] = Field(default=(), description="Where the answer rests on our reading, not the book.")
+    warnings: tuple[str, ...] = Field(default=(), description="What the table holds that this game does not know.")
+
+
+class Ruling(Answer):
+    """An answer of yes or no."""
+
+    verdict: Verdict = Field(description="`too_close` when the errors could change it.")
+    likeliest: Literal["yes", "no"] | None = Field(
+        default=None, description="With `too_close`, the verdict as measured."
+    )
+
+
+def yes_if(holds: object) -> Literal["yes", "no"]:
+    """A verdict, which is also the tone of the shapes that show it."""
+    return "yes" if holds else "no"
+
+
+@cache
+def decided_fields(kind: type[Answer]) -> tuple[str, ...]:
+    """The fields that are decided rather than measured, so that an error either changes them or does not."""
+    return tuple(
+        name
+        for name, field in kind.model_fields.items()
+        if name not in (*Answer.model_fields, "likeliest")
+        and (_STEPPED in field.metadata or not _is_measured(field.annotation))
+    )
+
+
+def _is_measured(annotation: Any) -> bool:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return any(_is_measured(field.annotation) for field in annotation.model_fields.values())
+    parts = get_args(annotation)
+    return annotation is float or (_STEPPED not in parts and any(map(_is_measured, parts)))
+
+
+class MissingFact(Refusal):
+    """The question cannot be answered until the player gives `fact`, a field or a trait, for the id `subject`."""
+
+    def __init__(self, subject: str, fact: str, advice: str = "") -> None:
+        super().__init__(f"This needs the `{fact}` of {quoted(subject)}. {advice}".strip())
+        self.subject, self.fact = subject, fact

@@ -1,0 +1,197 @@
+"""Distances between bases that may stand at different heights, and the questions that are only about those."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from ....core.refusal import Refusal, quoted
+from ....core.shapes import Shape, Tone
+from ....core.table import Length, Point
+from ... import drawing
+from ...answers import Answer, Ruling, yes_if
+from ...geometry import Region, Segment, disc, gap, gap_in, nearest, pairs_within, within
+from ...geometry.areas import wholly_inside
+from ...geometry.gaps import covers
+from ...pieces import ids
+from ...questions import Between, PartyId, Ranged
+from .settings import Battle, Model, Reach, profile_of
+
+
+class Measure(NamedTuple):
+    length_in: float
+    line: Segment
+    first: Model
+    second: Model
+
+    def tape(self, scene: Battle, tone: Tone = "plain") -> list[Shape]:
+        return drawing.tape(self.line, scene.length(self.length_in), tone, (self.first.z_in, self.second.z_in))
+
+    def words(self, scene: Battle) -> str:
+        return f"{self.first.id} is {scene.length(self.length_in)} from {self.second.id}"
+
+
+def measure(scene: Battle, firsts: Sequence[Model], seconds: Sequence[Model], horizontally: bool = False) -> Measure:
+    """The shortest line between two groups' bases. Bases that the players declare to be touching are."""
+    if horizontally or len({model.z_in for model in (*firsts, *seconds)}) == 1:
+        flat = nearest(firsts, seconds)
+        best = Measure(flat.length_in, flat.line, flat.first, flat.second)
+    else:
+        gaps = (gap(a, b) for a, b in product(firsts, seconds))
+        best = min(
+            (Measure(math.hypot(g.length_in, g.first.z_in - g.second.z_in), g.line, g.first, g.second) for g in gaps),
+            key=lambda each: each.length_in,
+        )
+    if scene.table.contacts:
+        for a, b in product(firsts, seconds):
+            if scene.declared_touching(a, b):
+                return Measure(0.0, gap(a, b).line, a, b)
+    return best
+
+
+def in_reach(scene: Battle, rule: Reach, a: Model, b: Model) -> bool:
+    rise_in = abs(a.z_in - b.z_in)
+    if rule.vertically_in is not None and not within(rise_in, rule.vertically_in):
+        return False
+    if rule.horizontally or not rise_in:
+        return scene.touching(a, b, rule.within_in)
+    return within(math.hypot(gap_in(a, b), rise_in), rule.within_in) or scene.declared_touching(a, b)
+
+
+def pairs_in_reach(
+    scene: Battle, rule: Reach, firsts: Sequence[Model], seconds: Sequence[Model] | None = None
+) -> list[tuple[Model, Model]]:
+    slack_in = 2 * max((model.model.error_in for model in (*firsts, *(seconds or ()))), default=0)
+    limit_in = math.inf if scene.table.contacts else rule.within_in + slack_in
+    return [(a, b) for a, b in pairs_within(limit_in, firsts, seconds) if in_reach(scene, rule, a, b)]
+
+
+def reach_words(scene: Battle, rule: Reach) -> str:
+    if not rule.within_in:
+        return "contact"
+    vertically = "" if rule.vertically_in is None else f" and {scene.length(rule.vertically_in)} vertically"
+    return f"{scene.length(rule.within_in)}{' horizontally' if rule.horizontally else ''}{vertically}"
+
+
+def two_parties(scene: Battle, question: Between) -> tuple[Sequence[Model], Sequence[Model]]:
+    """A model and its own unit are taken as the model and the rest of the unit."""
+    firsts, seconds = scene.party(question.from_), scene.party(question.to)
+    if firsts == seconds:
+        raise Refusal(f"{quoted(question.from_)} and {quoted(question.to)} are the same. Name two different things.")
+    if len(firsts) < len(seconds):
+        return firsts, [model for model in seconds if model not in firsts]
+    return [model for model in firsts if model not in seconds], seconds
+
+
+class DistanceAnswer(Answer):
+    distance_in: float = Field(description="Between the nearest base edges.")
+
+
+class Distance(Between):
+    """The shortest distance between the bases, on the slant if they stand at different heights."""
+
+    ask: Literal["distance"] = "distance"
+
+    def answer(self, scene: Battle) -> DistanceAnswer:
+        found = measure(scene, scene.party(self.from_), scene.party(self.to))
+        return DistanceAnswer(
+            distance_in=found.length_in,
+            why=f"{found.words(scene)}, between the nearest base edges [{profile_of(scene).title}: Measuring].",
+            overlay=scene.draw(lambda: [*drawing.parties([found.first], [found.second]), *found.tape(scene)]),
+        )
+
+
+class RangeAnswer(Ruling, DistanceAnswer):
+    pass
+
+
+class Range(Ranged, Between):
+    """Whether the nearest bases are within a range. Sight plays no part."""
+
+    ask: Literal["range"] = "range"
+    margin_decides = True
+
+    def answer(self, scene: Battle) -> RangeAnswer:
+        firsts = scene.party(self.from_)
+        found = measure(scene, firsts, scene.party(self.to))
+        verdict = yes_if(within(found.length_in, self.limit_in))
+        side = "within" if verdict == "yes" else "beyond"
+        return RangeAnswer(
+            verdict=verdict,
+            distance_in=found.length_in,
+            margin_in=abs(found.length_in - self.limit_in),
+            why=f"{found.words(scene)}, {side} the range of {scene.length(self.limit_in)} "
+            f"[{profile_of(scene).title}: Measuring].",
+            overlay=scene.draw(
+                lambda: [
+                    *drawing.ring([found.first], self.limit_in, "from"),
+                    *drawing.parties(firsts, scene.party(self.to)),
+                    *found.tape(scene, verdict),
+                ]
+            ),
+        )
+
+
+class WithinAnswer(Ruling):
+    out: list[str] = Field(description="The models of `from` that are not.")
+
+
+class Within(Ranged):
+    """Whether every model of `from` is within, or wholly within, a distance of a model, a unit, terrain or a point."""
+
+    ask: Literal["within"] = "within"
+    from_: PartyId = Field(alias="from")
+    to: PartyId | None = Field(default=None, description="A model's, a unit's or a terrain piece's id.")
+    to_in: Point | None = Field(default=None, description="A point on the mat, in place of `to`.")
+    wholly: bool = Field(default=False, description="Every part of each base must be.")
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        if (self.to is None) == (self.to_in is None):
+            raise ValueError("give either to or to_in.")
+        return self
+
+    def answer(self, scene: Battle) -> WithinAnswer:
+        models, places = scene.party(self.from_), self._places(scene)
+        out = [model for model in models if not _is_within(model, places, self.limit_in, self.wholly)]
+        furthest = max((nearest([model], places) for model in out or models), key=lambda each: each.length_in)
+        place = self.to or "the point"
+        rule = f"{'wholly ' if self.wholly else ''}within {scene.length(self.limit_in)} of {place}"
+        finding = f"Not every model is {rule}" if out else f"Every model is {rule}"
+        return WithinAnswer(
+            verdict=yes_if(not out),
+            out=ids(out),
+            why=f"{finding}: the near edge of {furthest.first.id}, the furthest, is {scene.length(furthest.length_in)} "
+            f"away as seen from above [{profile_of(scene).title}: Within].",
+            overlay=scene.draw(
+                lambda: [
+                    *drawing.ring(places, self.limit_in, "to"),
+                    *drawing.outlines(places, "to"),
+                    *drawing.outlines((model for model in models if model not in out), "yes"),
+                    *drawing.outlines(out, "no"),
+                    *drawing.tape(furthest.line, scene.length(furthest.length_in), yes_if(not out)),
+                ]
+            ),
+        )
+
+    def _places(self, scene: Battle) -> Sequence[Region]:
+        if self.to is None:
+            assert self.to_in is not None
+            return [disc(self.to_in)]
+        return [scene.feature(self.to)] if scene.is_terrain(self.to) else scene.party(self.to)
+
+
+def _is_within(model: Model, places: Sequence[Region], limit_in: Length, wholly: bool) -> bool:
+    reaches = [
+        place.grown(math.sqrt(max(limit_in**2 - rise_in**2, 0)))
+        for place in places
+        if within(rise_in := abs(model.z_in - getattr(place, "z_in", 0.0)), limit_in)
+    ]
+    touched = [reach for _, reach in pairs_within(0, [model], reaches)]
+    if not wholly or not touched:
+        return bool(touched)
+    if any(reach.is_convex and covers(reach, model) for reach in touched):
+        return True
+    return (len(touched) > 1 or not touched[0].is_convex) and wholly_inside(model, touched)

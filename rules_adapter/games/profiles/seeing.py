@@ -1,0 +1,149 @@
+"""What a profile's rule of sight makes of the table: who and what is in the way, and what gives cover."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...geometry import Region, between, disc, gap_in, hull, overlaps, sightings, within
+from .measuring import measure
+from .settings import Battle, CoverRule, Model, Piece, profile_of
+from .solids import SKY_IN, Look, Solid, look, terrain_solids
+
+BASE_THICKNESS_IN = 0.15
+HEAD_SHARE = 0.9
+"""A head is this far up its figure."""
+_ON_TOP_IN = 0.25  # a model this little below the top of a piece stands on it, not in it
+
+
+class Lookout:
+    """Sight from some models to some others."""
+
+    def __init__(
+        self, scene: Battle, viewers: Sequence[Model], targets: Sequence[Model], all_round: bool = False
+    ) -> None:
+        self.scene, self.viewers, self.targets = scene, viewers, targets
+        self.rule = profile_of(scene).sight
+        ends: list[Region] = [*viewers, *targets, *([scene.mat] if all_round else [])]
+        self.pieces = scene.features_near(ends)
+        own = {"viewer_unit": viewers, "target_unit": targets}
+        ignored = {model.squad_id for whose in self.rule.ignore for model in own[whose]}
+        self.crowd = []
+        if self.rule.whole_units_block:
+            parties = {model.squad_id for model in (*viewers, *targets)}
+            others = [unit for unit in scene.squads_near(ends) if unit.id not in parties]
+            self.crowd = [self._solid(unit.id, hull(unit.figures), unit.figures) for unit in others]
+            ignored |= {unit.id for unit in others}
+        self.crowd += [self.figure(model) for model in scene.figures_near(ends) if model.squad_id not in ignored]
+        self._by_ground = {solid.ground: solid for solid in self.crowd}
+        self._looks: dict[tuple[Model, Model], Look] = {}
+        self._insides: dict[tuple[Model, Piece], bool] = {}
+
+    def _solid(self, name: str, ground: Region, models: Sequence[Model]) -> Solid:
+        if self.rule.kind == "flat":
+            return Solid(name, ground, 0, 1)
+        bottom_in, top_in = min(m.z_in for m in models), max(m.z_in + m.height_in for m in models)
+        return Solid(
+            name, ground, min(bottom_in + BASE_THICKNESS_IN, top_in) if self.rule.from_head else bottom_in, top_in
+        )
+
+    def figure(self, model: Model) -> Solid:
+        return self._solid(model.id, model, (model,))
+
+    def eye(self, model: Model) -> Solid:
+        if not self.rule.from_head or self.rule.kind == "flat":
+            return self.figure(model)
+        head_in = model.z_in + HEAD_SHARE * model.height_in
+        return Solid(model.id, disc(model.centre), head_in, head_in)
+
+    def is_in(self, model: Model, piece: Piece) -> bool:
+        """In an obscuring area by any part of the base; otherwise in or on a piece by its centre."""
+        if (model, piece) not in self._insides:
+            self._insides[model, piece] = overlaps(model, piece) if self._obscures(piece) else piece.holds(model.centre)
+        return self._insides[model, piece]
+
+    def _obscures(self, piece: Piece) -> bool:
+        return self.rule.obscuring_areas and piece.traits.obscuring
+
+    def _terrain(self, piece: Piece, ends: Sequence[Model]) -> Sequence[Solid]:
+        inside = [model for model in ends if self.is_in(model, piece)]
+        if self._obscures(piece) and not inside:
+            return [Solid(piece.id, piece, -SKY_IN, SKY_IN)]
+        if not piece.traits.blocks:
+            return []
+        if self.rule.kind == "flat":
+            solids = terrain_solids(piece, hollow=bool(inside))
+            return [solid._replace(top_in=1) for solid in solids if solid.bottom_in == 0]
+        top_in = SKY_IN if piece.height_in is None else piece.height_in
+        return terrain_solids(piece, hollow=any(model.z_in < top_in - _ON_TOP_IN for model in inside))
+
+    def in_the_way(self, viewer: Model, target: Model | None = None) -> list[Solid]:
+        """With no target, whatever may be in the way of anything."""
+        if target is None:
+            crowd = [solid for solid in self.crowd if solid.ground is not viewer]
+            return crowd + [solid for piece in self.pieces for solid in self._terrain(piece, (viewer,))]
+        crowd = [self._by_ground[ground] for ground in between(viewer, target, self._by_ground)]
+        pieces = between(viewer, target, self.pieces)
+        return crowd + [solid for piece in pieces for solid in self._terrain(piece, (viewer, target))]
+
+    def is_too_far_to_spot(self, viewer: Model, target: Model) -> bool:
+        limit_in = self.rule.hidden_beyond_in
+        if limit_in is None or not target.traits.hidden:
+            return False
+        return not within(measure(self.scene, [viewer], [target]).length_in, limit_in)
+
+    def look(self, viewer: Model, target: Model) -> Look:
+        if (viewer, target) not in self._looks:
+            self._looks[viewer, target] = (
+                Look(None)
+                if self.is_too_far_to_spot(viewer, target)
+                else look(self.eye(viewer), self.figure(target), self.in_the_way(viewer, target))
+            )
+        return self._looks[viewer, target]
+
+    @cached_property
+    def seen(self) -> dict[Model, Model]:
+        """Each target that is seen, with a viewer that sees it."""
+        ends = [*self.viewers, *self.targets]
+        walls: list[Region] = []
+        if len(ends) > 2:
+            figures = [self.figure(model) for model in ends]
+            lowest_in, highest_in = min(s.bottom_in for s in figures), max(s.top_in for s in figures)
+            solids = self.crowd + [solid for piece in self.pieces for solid in self._terrain(piece, ends)]
+            walls = [
+                s.ground for s in solids if s.bottom_in <= lowest_in and s.top_in >= highest_in and s.ground not in ends
+            ]
+        return sightings(self.viewers, self.targets, self.look, walls)
+
+    def intervening(self, viewer: Model, target: Model) -> list[tuple[Piece, Region]]:
+        """Each piece that lies across the lines between the two bases, with the part of it that does."""
+        corridor = hull((viewer, target))
+        return [
+            (piece, part)
+            for piece in between(viewer, target, self.pieces)
+            if overlaps(piece, corridor) and not self._is_below(piece, viewer, target)
+            for part in _common_parts(piece, viewer, target)
+        ]
+
+    def _is_below(self, piece: Piece, viewer: Model, target: Model) -> bool:
+        lowest_in = min(viewer.z_in, target.z_in)
+        return self.rule.kind == "true" and piece.height_in is not None and 0 < piece.height_in <= lowest_in
+
+    def has_cover(self, rule: CoverRule, viewer: Model, target: Model) -> bool:
+        if rule.not_within_in is not None and within(gap_in(viewer, target), rule.not_within_in):
+            return False
+        return any(
+            piece.traits.cover
+            and (within(gap_in(part, target), rule.near_target_in) if rule.near_target_in is not None else True)
+            and (self.is_in(target, piece) or not self.is_in(viewer, piece) or rule.near_target_in is not None)
+            for piece, part in self.intervening(viewer, target)
+        )
+
+    def is_obscured(self, beyond_in: float, viewer: Model, target: Model) -> bool:
+        parts = [part for piece, part in self.intervening(viewer, target) if piece.traits.heavy]
+        near = [viewer.grown(beyond_in), target.grown(beyond_in)]
+        return any(not wholly_inside(part, near) for part in parts)
+
+
+def _common_parts(piece: Piece, viewer: Model, target: Model) -> list[Region]:
+    """The parts of a piece that lines from the viewer's centre to the target's base pass over."""
+    fan = Region(hull((disc(viewer.centre), target), 0.005).outline())
+    return [Region(corners) for corners in clipped_to(piece, fan)]

@@ -1,0 +1,51 @@
+"""The geometry that all games share. Everything is in inches, seen from above, and knows no rule."""
+
+from .gaps import Gap, covers, gap, gap_in, nearest, overlaps, pairs_within, within
+from .groups import linked_groups, spanning_links
+from .lines import Span, crosses, joined, length_inside_in, shadows, spans
+from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg, heading, path_length_in, turn_deg
+from .regions import Region, clipped, disc, hull, oval, rectangle, swept, wedge
+from .routes import shortest_route
+from .sight import Sight, between, critical_lines, sight, sightings
+
+__all__ = [
+    "SLACK_IN",
+    "Frame",
+    "Gap",
+    "Point",
+    "Region",
+    "Segment",
+    "Sight",
+    "Span",
+    "along",
+    "bearing_deg",
+    "between",
+    "clipped",
+    "covers",
+    "critical_lines",
+    "crosses",
+    "disc",
+    "gap",
+    "gap_in",
+    "heading",
+    "hull",
+    "joined",
+    "length_inside_in",
+    "linked_groups",
+    "nearest",
+    "oval",
+    "overlaps",
+    "pairs_within",
+    "path_length_in",
+    "rectangle",
+    "shadows",
+    "shortest_route",
+    "sight",
+    "sightings",
+    "spanning_links",
+    "spans",
+    "swept",
+    "turn_deg",
+    "wedge",
+    "within",
+]

@@ -1,0 +1,238 @@
+"""Whether any straight line joins two regions past obstacles, however thin the slit.
+
+If a clear line exists, it can be turned counter-clockwise until something stops it on its left and, nearer the
+viewer, something else on its right. So only lines that rest on two such stops need trying. An obstacle's stops are
+brought in only once it has blocked a line, which leaves most of a crowded table out of the search.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Generic, NamedTuple
+
+from .gaps import gap, least_gap_in
+from .lines import chords, outline_crossings
+from .points import SLACK_IN, Point, Segment, off_segment_in
+from .regions import AnyRegion, OtherRegion, Region, hull
+
+_CLEARANCE_IN = 1e-5  # a line tried passes this far from the obstacle it rests on
+_GRAZE_IN = _CLEARANCE_IN / 4
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Sight(Generic[AnyRegion]):
+    """A `line` that sees; or none, and `blockers` that between them stop every line."""
+
+    line: Segment | None
+    blockers: tuple[AnyRegion, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.line is not None
+
+
+class _Stop(NamedTuple):
+    """A corner that a line can rest on, `offset_in` short of it, if both `sides` there lead away from the line."""
+
+    x: float
+    y: float
+    offset_in: float
+    sides: tuple[float, float, float, float] = (0, 0, 0, 0)
+
+
+class _Line(NamedTuple):
+    """The part of a line that is past the viewer and short of the target."""
+
+    origin: Point
+    direction: Point
+    start_in: float
+    end_in: float
+
+    def segment(self) -> Segment:
+        (x, y), (dx, dy) = self.origin, self.direction
+        return (x + dx * self.start_in, y + dy * self.start_in), (x + dx * self.end_in, y + dy * self.end_in)
+
+    def blocker(self, obstacles: Iterable[AnyRegion]) -> AnyRegion | None:
+        origin, direction, start_in, end_in = self
+        for obstacle in obstacles:
+            for enters, leaves in chords(obstacle, origin, direction, _GRAZE_IN):
+                if leaves > start_in + SLACK_IN and enters < end_in - SLACK_IN:
+                    return obstacle
+        return None
+
+
+class _Search:
+    """The lines from a viewer to a target that rest on two stops."""
+
+    def __init__(self, viewer: Region, target: Region) -> None:
+        self.viewer, self.target = viewer, target
+        (x0, y0), (x1, y1) = viewer.centre, target.centre
+        apart = math.dist(viewer.centre, target.centre)
+        self.direction = ((x1 - x0) / apart, (y1 - y0) / apart) if apart else (1.0, 0.0)
+        reach_in = viewer.reach_in + target.reach_in
+        # No line turns further from `direction` than the angle with this sine. Close up, any way is possible.
+        self.spread = reach_in / apart + 1e-4 if reach_in < apart else math.inf
+        self.lefts: list[_Stop] = []
+        self.rights: list[_Stop] = []
+
+    def through(self, origin: Point, direction: Point) -> _Line | None:
+        if not (near := chords(self.viewer, origin, direction, _ROUNDING)):
+            return None
+        if not (far := chords(self.target, origin, direction, _ROUNDING)) or far[-1][1] < near[0][0]:
+            return None
+        return _Line(origin, direction, near[-1][1], far[0][0])
+
+    def between_ends(self) -> Iterator[_Line]:
+        for end in (self.viewer, self.target):
+            yield from self._bring_in(_corners(end, -end.radius_in, -1))
+
+    def past(self, obstacle: Region) -> Iterator[_Line]:
+        """The lines that rest on this obstacle, and on anything brought in so far."""
+        width_in = max(self.viewer.reach_in, self.target.reach_in) + obstacle.radius_in + 2 * _CLEARANCE_IN
+        stops = [
+            stop
+            for stop in _corners(obstacle, obstacle.radius_in + _CLEARANCE_IN, 1)
+            if off_segment_in((stop.x, stop.y), self.viewer.centre, self.target.centre) <= width_in
+        ]
+        for end in (self.viewer, self.target):
+            if least_gap_in(end, obstacle) <= 0:
+                stops += [_Stop(x, y, _CLEARANCE_IN) for x, y in outline_crossings(end, obstacle)]
+        return self._bring_in(stops)
+
+    def _bring_in(self, stops: list[_Stop]) -> Iterator[_Line]:
+        dx, dy = self.direction
+        lefts, rights = [], []
+        for stop in stops:
+            ax, ay, bx, by = stop.sides
+            first, second = ay * dx - ax * dy, by * dx - bx * dy
+            if min(first, second) >= -self.spread:
+                lefts.append(stop)
+            if max(first, second) <= self.spread:
+                rights.append(stop)
+        pairs = [*product(self.rights, lefts), *product(rights, self.lefts + lefts)]
+        self.lefts += lefts
+        self.rights += rights
+        return (line for right, left in pairs if (line := self._resting_on(right, left)))
+
+    def _resting_on(self, right: _Stop, left: _Stop) -> _Line | None:
+        x, y, offset_in = left.x - right.x, left.y - right.y, left.offset_in + right.offset_in
+        squared = x * x + y * y
+        if squared <= offset_in * offset_in:
+            return None
+        ahead = math.sqrt(squared - offset_in * offset_in)
+        dx, dy = (x * ahead + y * offset_in) / squared, (y * ahead - x * offset_in) / squared
+        if abs(dy * self.direction[0] - dx * self.direction[1]) > self.spread:
+            return None
+        for (ax, ay, bx, by), side in ((left.sides, 1), (right.sides, -1)):
+            if side * (ay * dx - ax * dy) < -_ROUNDING or side * (by * dx - bx * dy) < -_ROUNDING:
+                return None
+        return self.through((right.x - dy * right.offset_in, right.y + dx * right.offset_in), (dx, dy))
+
+
+def _corners(region: Region, offset_in: float, sign: int) -> list[_Stop]:
+    """A line must stay off an obstacle (`sign` 1) but on an end (-1), so an end's stops face the other way."""
+    if len(region.points) == 1:
+        return [_Stop(*region.centre, offset_in)]
+    corners = [point for number, point in enumerate(region.points) if point != region.points[number - 1]]
+    stops = []
+    for number, here in enumerate(corners):
+        before, after = corners[number - 1], corners[(number + 1) % len(corners)]
+        (x, y), back, on = here, sign / math.dist(here, before), sign / math.dist(here, after)
+        sides = (before[0] - x) * back, (before[1] - y) * back, (after[0] - x) * on, (after[1] - y) * on
+        stops.append(_Stop(x, y, offset_in, sides))
+    return stops or [_Stop(*region.points[0], offset_in)]
+
+
+def between(viewer: Region, target: Region, obstacles: Iterable[AnyRegion]) -> list[AnyRegion]:
+    """A quick sieve: the obstacles that may be in the way, and a few more. The two ends are left out."""
+    (x0, y0), (x1, y1) = viewer.centre, target.centre
+    apart = math.dist(viewer.centre, target.centre)
+    dx, dy = ((x1 - x0) / apart, (y1 - y0) / apart) if apart else (1.0, 0.0)
+    width_in = max(viewer.reach_in, target.reach_in) + _CLEARANCE_IN
+    kept = []
+    for obstacle in obstacles:
+        x, y = obstacle.centre
+        reach_in = obstacle.reach_in + width_in
+        if (
+            -reach_in <= (y - y0) * dx - (x - x0) * dy <= reach_in
+            and -reach_in <= (x - x0) * dx + (y - y0) * dy <= apart + reach_in
+            and obstacle is not viewer
+            and obstacle is not target
+        ):
+            kept.append(obstacle)
+    return kept
+
+
+def sight(viewer: Region, target: Region, obstacles: Iterable[AnyRegion]) -> Sight[AnyRegion]:
+    """Is there a clear line from any point of the viewer to any point of the target? Both must be convex.
+
+    A line that grazes an obstacle is blocked, so nothing shows between two that touch. Ends that touch always see.
+    """
+    if least_gap_in(viewer, target) <= SLACK_IN and (touch := gap(viewer, target)).length_in <= SLACK_IN:
+        return Sight(touch.line)
+    search = _Search(viewer, target)
+    waiting = between(viewer, target, obstacles)
+    blockers: list[AnyRegion] = []
+    middle = search.through(viewer.centre, search.direction)
+    batches = [iter([middle] if middle else []), search.between_ends()]
+    for batch in batches:
+        for line in batch:
+            if line.blocker(blockers) is not None:
+                continue
+            if (blocker := line.blocker(waiting)) is None:
+                return Sight(line.segment())
+            waiting.remove(blocker)
+            blockers.append(blocker)
+            batches.append(search.past(blocker))
+    return Sight(None, tuple(blockers))
+
+
+def critical_lines(viewer: Region, target: Region, obstacles: Iterable[Region]) -> Iterator[Segment]:
+    """The middle line, then lines that rest on two stops, blocked or not: for rules with a test of their own.
+
+    Whichever of the obstacles count, if some line is clear of them then one of these is.
+    """
+    search = _Search(viewer, target)
+    if middle := search.through(viewer.centre, search.direction):
+        yield middle.segment()
+    yield from (line.segment() for line in search.between_ends())
+    for obstacle in between(viewer, target, obstacles):
+        yield from (line.segment() for line in search.past(obstacle))
+
+
+def sightings(
+    viewers: Sequence[AnyRegion],
+    targets: Sequence[OtherRegion],
+    sees: Callable[[AnyRegion, OtherRegion], object],
+    walls: Sequence[Region] = (),
+) -> dict[OtherRegion, AnyRegion]:
+    """Each target that is seen, with one viewer for which `sees` is true, asking about as few pairs as it can.
+
+    `walls` are obstacles that block every pair alike. They let a hidden target be dismissed in one look.
+    """
+    found: dict[OtherRegion, AnyRegion] = {}
+    if not viewers or not targets:
+        return found
+    queue = sorted(viewers, key=lambda viewer: math.dist(viewer.centre, targets[0].centre))
+    crowd = None
+    for target in targets:
+        for tried, viewer in enumerate(queue):
+            if sees(viewer, target):
+                found[target] = viewer
+                queue.insert(0, queue.pop(tried))
+                break
+            if tried == 0 and walls and len(queue) > 2:
+                if crowd is None:
+                    crowd = _around(viewers)
+                    if not found and not sight(crowd, _around(targets), walls):
+                        return found
+                if not sight(crowd, target, walls):
+                    break
+    return found
+
+
+def _around(regions: Sequence[Region]) -> Region:
+    """A convex region of few corners that holds them all."""
+    radius_in = max(region.radius_in if len(region.points) <= 4 else region.reach_in for region in regions)
+    return hull(Region(region.points if len(region.points) <= 4 else (region.centre,), radius_in) for region in regions)

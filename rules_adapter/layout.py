@@ -1,0 +1,213 @@
+"""A table made ready for one game: traits read, and models filed by id and by place."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from ..core.bases import Rect
+from ..core.lengths import MM_PER_IN
+from ..core.refusal import did_you_mean, quoted
+from ..core.table import Model, Table, Terrain
+from .geometry import SLACK_IN, Point, Region, gap_in, linked_groups
+from .geometry.gaps import least_gap_in
+from .geometry.points import off_segment_in
+from .pieces import Feature, Figure
+from .traits import TraitReader, Traits, trait_names
+
+if TYPE_CHECKING:
+    from .game import Game
+
+_CELL_IN = 6.0
+_TYPED_IN = 0.01  # positions are typed to about this
+_MOST_SHIFT = 3.0  # no point of a base is ever shifted by more than this many times its error
+_TOUCHING_SHARE = 0.7  # of two errors combined: bases that truly touch are measured closer than this 95 times in 100
+
+
+def own_error_in(model: Model) -> float:
+    """The part of the error that the model's neighbours do not share."""
+    return math.sqrt(max(model.error_in**2 - model.shared_error_in**2, 0))
+
+
+class Layout:
+    """Whatever costs time in proportion to the whole table is done here, once for all its questions."""
+
+    def __init__(self, table: Table, game: "Game") -> None:
+        self.table, self.game = table, game
+        self.models = {model.id: model for model in table.models}
+        self.units = {unit.id: unit for unit in table.units}
+        self.members: dict[str, list[str]] = {}
+        for name in sorted(self.models):
+            self.members.setdefault(self.models[name].unit or name, []).append(name)
+        self.contacts = {frozenset(pair) for pair in table.contacts}
+        self.has_errors = any(piece.error_in for piece in table.terrain) or any(
+            model.error_in or model.facing_error_deg or model.height_error_in for model in table.models
+        )
+        self._figures: dict[str, Figure[Any]] = {}
+        self._blocks: dict[str, Block | None] = {}
+        self._read_traits()
+
+    def _read_traits(self) -> None:
+        game, reader = self.game, TraitReader(self.game.title)
+        model_names, unit_names = trait_names(game.model_traits), trait_names(game.unit_traits, game.model_traits)
+        self.unit_traits: dict[str, Traits] = {}
+        self.model_traits: dict[str, Traits] = {}
+        for name, members in self.members.items():
+            # A model with no unit is its own unit, so it may carry a unit's traits.
+            unit = self.units.get(name)
+            given, owner = (unit or self.models[name]).traits, f"{'unit' if unit else 'model'} {quoted(name)}"
+            reader.check_names(given, unit_names, owner)
+            self.unit_traits[name] = reader.read(game.unit_traits, given, owner)
+            usual = reader.read(game.model_traits, given, owner)
+            for member in members:
+                self.model_traits[member] = usual
+                if unit and (own := self.models[member].traits):
+                    owner = f"model {quoted(member)}"
+                    reader.check_names(own, model_names, owner)
+                    self.model_traits[member] = reader.read(game.model_traits, _overridden(given, own), owner)
+        self.features = {piece.id: self._feature(piece, reader) for piece in self.table.terrain}
+        self.warnings = tuple(reader.warnings.values())
+
+    def _feature(self, piece: Terrain, reader: TraitReader) -> Feature[Any]:
+        game, owner = self.game, f"terrain {quoted(piece.id)}"
+        reader.check_names(piece.traits, trait_names(game.terrain_traits), owner)
+        if not game.any_terrain_kind and piece.kind != "area" and piece.kind not in game.terrain_kinds:
+            warning = f"{game.title} does not list the kind {quoted(piece.kind)} of {owner}."
+            reader.warnings.setdefault(f"kind {piece.kind}", warning + did_you_mean(piece.kind, game.terrain_kinds))
+        given = _overridden(dict(game.terrain_kinds.get(piece.kind, {})), piece.traits)
+        return Feature(piece, reader.read(game.terrain_traits, given, owner))
+
+    def figure(self, name: str) -> Figure[Any]:
+        """As measured."""
+        if name not in self._figures:
+            model = self.models[name]
+            side = self.units[model.unit].side if model.unit else None
+            self._figures[name] = Figure(model, self.model_traits[name], side)
+        return self._figures[name]
+
+    @cached_property
+    def _circles(self) -> dict[str, tuple[Point, float]]:
+        """For each model, a circle that holds it however its errors fall."""
+        return {
+            name: (
+                (model.x_in, model.y_in),
+                max(math.hypot(model.base.width_mm, model.base.depth_mm) / (2 * MM_PER_IN), traits.overhang_in)
+                + _MOST_SHIFT * model.error_in,
+            )
+            for name, traits in self.model_traits.items()
+            for model in (self.models[name],)
+        }
+
+    @cached_property
+    def _cells(self) -> list[tuple[Point, float, list[str]]]:
+        """The squares of a grid that hold models, each with a circle round those models."""
+        names = defaultdict(list)
+        for name, ((x, y), _) in self._circles.items():
+            names[x // _CELL_IN, y // _CELL_IN].append(name)
+        return [
+            (
+                ((column + 0.5) * _CELL_IN, (row + 0.5) * _CELL_IN),
+                _CELL_IN / math.sqrt(2) + max(self._circles[name][1] for name in held),
+                held,
+            )
+            for (column, row), held in names.items()
+        ]
+
+    def models_near(self, start: Point, end: Point, within_in: float) -> Iterator[str]:
+        """Every model that may come within a distance of a segment, and a few more."""
+        (x0, y0), (x1, y1), circles = start, end, self._circles
+        left, right, bottom, top = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
+        for (x, y), reach_in, held in self._cells:
+            reach_in += within_in
+            if not (left - reach_in <= x <= right + reach_in and bottom - reach_in <= y <= top + reach_in):
+                continue
+            if off_segment_in((x, y), start, end) <= reach_in:
+                for name in held:
+                    centre, radius_in = circles[name]
+                    if off_segment_in(centre, start, end) <= radius_in + within_in:
+                        yield name
+
+    @cached_property
+    def squad_circles(self) -> dict[str, tuple[Point, float]]:
+        """For each unit, a circle that holds even the corners of a rectangle drawn round it."""
+        circles = {}
+        for name, members in self.members.items():
+            spread = Region([self._circles[member][0] for member in members])
+            reach_in = spread.reach_in + max(self._circles[member][1] for member in members)
+            circles[name] = spread.centre, reach_in * math.sqrt(2)
+        return circles
+
+    def seem_to_touch(self, first: str, second: str) -> bool:
+        """Whether the camera cannot tell two bases from touching."""
+        a, b = self.figure(first), self.figure(second)
+        blur_in = _TOUCHING_SHARE * math.hypot(own_error_in(a.model), own_error_in(b.model)) + SLACK_IN
+        return least_gap_in(a, b) <= blur_in and gap_in(a, b) <= blur_in
+
+    def block_of(self, name: str) -> "Block | None":
+        """The models that err as one with this: its fitted `block`, or else its unit-mates in ranks with it."""
+        if name not in self._blocks:
+            model = self.models[name]
+            for group in [self._fitted[model.block]] if model.block else self._ranks(model.unit or name):
+                block = Block([self.figure(member) for member in group]) if len(group) > 1 else None
+                self._blocks.update(dict.fromkeys(group, block))
+        return self._blocks[name]
+
+    @cached_property
+    def _fitted(self) -> dict[str, list[str]]:
+        blocks = defaultdict(list)
+        for model in self.table.models:
+            if model.block:
+                blocks[model.block].append(model.id)
+        return blocks
+
+    def _ranks(self, squad: str) -> list[list[str]]:
+        loose = [name for name in self.members[squad] if not self.models[name].block]
+        square = [self.figure(name) for name in loose if isinstance(self.models[name].base, Rect)]
+        links = [
+            (a.id, b.id)
+            for a, b in combinations(square, 2)
+            if least_gap_in(a, b) <= a.model.error_in + b.model.error_in and _in_ranks(a, b)
+        ]
+        return linked_groups(loose, links)
+
+
+class Block:
+    """Models that move as one."""
+
+    def __init__(self, figures: list[Figure[Any]]) -> None:
+        self.ids = frozenset(figure.id for figure in figures)
+        self.centre = _mean(figure.centre[0] for figure in figures), _mean(figure.centre[1] for figure in figures)
+        self.reach_in = max(math.dist(self.centre, figure.centre) + figure.reach_in for figure in figures)
+        self.error_in = _mean(figure.model.error_in for figure in figures)
+        self.own_error_in = _mean(own_error_in(figure.model) for figure in figures)
+        self.facing_error_deg = _mean(figure.model.facing_error_deg for figure in figures)
+
+
+def _in_ranks(a: Figure[Any], b: Figure[Any]) -> bool:
+    """Whether two rectangles, taken as square to each other, touch as nearly as their errors can tell."""
+    forward, left = a.frame.local(b.centre)
+    blur_in = own_error_in(a.model) + own_error_in(b.model) + _TYPED_IN
+    return max(abs(left) - (a.width_in + b.width_in) / 2, abs(forward) - (a.depth_in + b.depth_in) / 2) <= blur_in
+
+
+def _overridden(usual: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    return usual | {name: value for name, value in own.items() if value is not None}
+
+
+def _mean(values: Iterable[float]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed)
+
+
+_latest: Layout | None = None
+
+
+def layout_of(table: Table, game: "Game") -> Layout:
+    """The last layout is kept, since questions come in runs about one table, and a table never changes."""
+    global _latest
+    layout = _latest
+    if layout is None or layout.table is not table or layout.game is not game:
+        layout = _latest = Layout(table, game)
+    return layout

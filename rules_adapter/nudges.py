@@ -1,0 +1,114 @@
+"""A few ways in which the true table may differ from the measured one, chosen to reach every limit.
+
+Random errors would need hundreds of trials to find a rare flip. These need eight, because each is an extreme.
+In six, the question's two parties and everything else move in three directions a third of a turn apart, so that each
+of the three is set against both others. In two, the parties swell while the rest shrink, or the reverse, which
+changes the gaps inside a unit and between obstacles.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..core.table import Model, Terrain
+from .geometry import Frame, Point, bearing_deg, heading
+from .layout import Block, Layout, own_error_in
+from .pieces import Shift
+
+# Stated errors hold 95 times in 100. These multiples of them reach about three standard deviations.
+POSITION_REACH = 1.2
+ANGLE_REACH = 1.4
+HEIGHT_REACH = 1.4
+_SWELL_REACH = 0.9
+_BLOCK_TURN = 0.6  # the share of its error by which the end of a block may swing, beyond its facing's own error
+_SHARED_OVER_IN = 24.0  # calibration errors this far apart are no longer alike
+_FIRST, _SECOND, _REST = range(3)
+_TURNS = ((1, 1, 1, -1, -1, -1), (1, -1, 1, -1, 1, -1), (-1, 1, 1, 1, -1, -1))
+
+
+@dataclass(frozen=True)
+class Nudge:
+    """Moves everything in one of six directions if `way` is set; otherwise swells by `lean`."""
+
+    layout: Layout
+    parties: tuple[frozenset[str], frozenset[str]]
+    axis: Frame
+    way: int | None = None
+    lean: float = 0.0
+    scale: float = 1.0
+
+    def scaled(self, scale: float) -> "Nudge":
+        return replace(self, scale=scale)
+
+    def of_model(self, model: Model) -> Shift:
+        block = self.layout.block_of(model.id)
+        role = self._role(block.ids if block else {model.id})
+        if self.way is None:
+            return self._swelling(model, block, self._role({model.id}), role)
+        sense = _TURNS[role][self.way] * self.scale
+        if block is None:
+            dx, dy = self._move((model.x_in, model.y_in), model.error_in, own_error_in(model), role)
+            return Shift(dx, dy, sense * min(ANGLE_REACH * model.facing_error_deg, 180))
+        dx, dy = self._move(block.centre, block.error_in, block.own_error_in, role)
+        swing_deg = math.degrees(_BLOCK_TURN * block.own_error_in / block.reach_in)
+        turn_deg = sense * max(ANGLE_REACH * block.facing_error_deg, swing_deg)
+        x, y = Frame(block.centre, turn_deg).point(model.x_in - block.centre[0], model.y_in - block.centre[1])
+        return Shift(x + dx - model.x_in, y + dy - model.y_in, turn_deg)
+
+    def of_terrain(self, piece: Terrain) -> Shift:
+        if self.way is None:
+            return Shift(swell_in=-self.lean * self.scale * POSITION_REACH * piece.error_in)
+        return Shift(*self._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
+
+    def _role(self, names: Any) -> int:
+        return next((role for role, party in enumerate(self.parties) if not party.isdisjoint(names)), _REST)
+
+    def _move(self, place: Point, error_in: float, own_in: float, role: int) -> Point:
+        """The own part goes the role's way. The shared part turns slowly along the table, so neighbours keep step."""
+        way_deg = self.axis.facing_deg + 30 + 60 * (self.way or 0)
+        dx, dy = heading(way_deg + 120 * role)
+        if own_in < error_in:
+            shared_in = math.sqrt(error_in**2 - own_in**2)
+            sx, sy = heading(way_deg + 120 * max(-1, min(self.axis.local(place)[0] / _SHARED_OVER_IN, 1)))
+            dx, dy = dx * own_in + sx * shared_in, dy * own_in + sy * shared_in
+            length_in = error_in / max(math.hypot(dx, dy), error_in)
+        else:
+            length_in = error_in
+        length_in *= POSITION_REACH * self.scale
+        return dx * length_in, dy * length_in
+
+    def _swelling(self, model: Model, block: Block | None, own_role: int, block_role: int) -> Shift:
+        lean = self.lean * self.scale
+        rise_in = (-lean if own_role == _REST else lean) * HEIGHT_REACH * model.height_error_in
+        if block is None:
+            swell_in = (-lean if own_role == _REST else lean) * _SWELL_REACH * own_error_in(model)
+            return Shift(swell_in=swell_in, rise_in=rise_in)
+        if block_role != _REST:
+            return Shift(rise_in=rise_in)
+        # A block in the way swells as a whole, so that no crack opens in it.
+        growth = max(-lean * _SWELL_REACH * block.own_error_in / block.reach_in, -0.5)
+        figure = self.layout.figure(model.id)
+        half_in = (max if growth > 0 else min)(figure.width_in, figure.depth_in) / 2
+        dx, dy = (model.x_in - block.centre[0]) * growth, (model.y_in - block.centre[1]) * growth
+        return Shift(dx, dy, swell_in=growth * half_in, rise_in=rise_in)
+
+
+def nudges(layout: Layout, parties: tuple[str | None, str | None]) -> list[Nudge]:
+    first, second = (_models_of(layout, name) for name in parties)
+    centres = [_middle(layout, names) for names in (first, second) if names]
+    origin = centres[0] if centres else (0.0, 0.0)
+    axis = Frame(origin, bearing_deg(origin, centres[-1]) if centres else 0)
+    sides = frozenset(first), frozenset(second)
+    return [
+        *(Nudge(layout, sides, axis, lean=lean) for lean in (1, -1)),
+        *(Nudge(layout, sides, axis, way=way) for way in range(6)),
+    ]
+
+
+def _models_of(layout: Layout, name: str | None) -> list[str]:
+    return [name] if name in layout.models else layout.members.get(name or "", [])
+
+
+def _middle(layout: Layout, names: list[str]) -> Point:
+    models = [layout.models[name] for name in names]
+    return sum(model.x_in for model in models) / len(models), sum(model.y_in for model in models) / len(models)

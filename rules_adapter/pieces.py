@@ -1,0 +1,122 @@
+"""Models, units and terrain as the rules see them: regions, with their traits read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple
+
+from ..core.bases import Rect, Round
+from ..core.lengths import MM_PER_IN
+from ..core.table import Model, Terrain
+from .answers import MissingFact
+from .geometry import Frame, Point, Region, along
+from .geometry.points import nearest_share, off_segment_in
+from .geometry.regions import oval_corners, rectangle_corners
+from .traits import ModelTraits, TerrainTraits, UnitTraits
+
+HEIGHT_PER_WIDTH = 1.3
+_LEAST_SHARE = 0.2  # however large its error, a thing never shrinks below this share of its size
+
+
+class Shift(NamedTuple):
+    """One way in which a model or a piece of terrain may differ from its measurement."""
+
+    dx_in: float = 0.0
+    dy_in: float = 0.0
+    turn_deg: float = 0.0
+    swell_in: float = 0.0
+    """Moves the outline outward, which stands for a move toward everything at once."""
+    rise_in: float = 0.0
+
+
+AS_MEASURED = Shift()
+
+
+class Figure(Region, Generic[ModelTraits]):
+    """A model. The region is its base; a rectangle's `edges` are its left, rear, right and front.
+
+    Take every position and size from here. `model` is the record as measured, which no error moves.
+    """
+
+    def __init__(self, model: Model, traits: ModelTraits, side: str | None, shift: Shift = AS_MEASURED) -> None:
+        self.model, self.traits, self.side = model, traits, side
+        self.id = model.id
+        self.squad_id = model.unit or model.id
+        base, turn_deg = model.base, shift.turn_deg
+        width_in, depth_in = base.width_mm / MM_PER_IN, base.depth_mm / MM_PER_IN
+        self.width_in = max(width_in + 2 * shift.swell_in, width_in * _LEAST_SHARE)
+        self.depth_in = max(depth_in + 2 * shift.swell_in, depth_in * _LEAST_SHARE)
+        height_in = HEIGHT_PER_WIDTH * width_in if model.height_in is None else model.height_in
+        self.z_in = model.z_in
+        self.height_in = max(height_in + shift.rise_in, height_in * _LEAST_SHARE)
+        self.facing_deg = None if model.facing_deg is None else model.facing_deg + turn_deg
+        self._angle_deg = 90 + turn_deg if self.facing_deg is None else self.facing_deg
+        centre = model.x_in + shift.dx_in, model.y_in + shift.dy_in
+        self.is_round = type(base) is Round
+        if self.is_round:
+            super().__init__((centre,), self.width_in / 2)
+        else:
+            corners = rectangle_corners if type(base) is Rect else oval_corners
+            super().__init__(corners(Frame(centre, self._angle_deg), self.width_in, self.depth_in), 0, centre)
+        self.is_convex = True
+
+    def __repr__(self) -> str:
+        return f"Figure({self.id!r})"
+
+    @property
+    def frame(self) -> Frame:
+        """The base's own axes, with an unknown facing taken as 90. Where the front matters, use `front`."""
+        return Frame(self.centre, self._angle_deg)
+
+    def front(self) -> Frame:
+        """The model's axes, or a request for its facing if the front is not known."""
+        if self.facing_deg is None:
+            raise MissingFact(self.id, "facing_deg", "Say which way it faces.")
+        if self.model.facing_guessed:
+            advice = "Its angle is measured but its front is a guess: pick the front, and clear `facing_guessed`."
+            raise MissingFact(self.id, "facing_deg", advice)
+        return self.frame
+
+    def is_enemy_of(self, other: "Figure[ModelTraits]") -> bool:
+        """Friends share a side, or a unit. A unit with no side is everyone's enemy."""
+        return self.squad_id != other.squad_id and (self.side is None or self.side != other.side)
+
+
+@dataclass(frozen=True, eq=False)
+class Squad(Generic[ModelTraits, UnitTraits]):
+    """A unit, with its figures in the order of their ids. A model with no unit is a squad of one, under its own id."""
+
+    id: str
+    side: str | None
+    traits: UnitTraits
+    figures: tuple[Figure[ModelTraits], ...]
+
+    def is_enemy_of(self, other: "Squad[ModelTraits, UnitTraits]") -> bool:
+        return self.figures[0].is_enemy_of(other.figures[0])
+
+
+class Feature(Region, Generic[TerrainTraits]):
+    """A piece of terrain. Its traits are its kind's, overridden by its own."""
+
+    def __init__(self, terrain: Terrain, traits: TerrainTraits, shift: Shift = AS_MEASURED) -> None:
+        self.terrain, self.traits = terrain, traits
+        self.id, self.kind, self.height_in = terrain.id, terrain.kind, terrain.height_in
+        corners = list(terrain.outline_in)
+        if shift.swell_in:
+            outline = Region(corners)
+            half_thickness_in = abs(outline.signed_area) / (4 * outline.reach_in or 1) / 2
+            corners = outline.mitred(max(shift.swell_in, -half_thickness_in))
+        super().__init__([(x + shift.dx_in, y + shift.dy_in) for x, y in corners])
+
+    def __repr__(self) -> str:
+        return f"Feature({self.id!r})"
+
+    def carried(self, point: Point) -> Point:
+        """Where a point that a trait places on the measured outline, such as a door's end, is on this one."""
+        measured = Region(self.terrain.outline_in).edges
+        side = min(range(len(measured)), key=lambda number: off_segment_in(point, *measured[number]))
+        return along(*self.edges[side], nearest_share(point, *measured[side]))
+
+
+def ids(pieces: Iterable[Figure[Any] | Squad[Any, Any] | Feature[Any]]) -> list[str]:
+    """Sorted, each once."""
+    return sorted({piece.id for piece in pieces})

@@ -1,0 +1,57 @@
+"""Ask a game about a table."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..core.refusal import Refusal
+from ..core.table import Table
+from .answers import Answer
+from .doubt import honest_answer
+from .game import Game
+from .games import find_game
+from .layout import layout_of
+
+MAX_QUESTIONS = 10_000
+_DECIMALS = 4
+
+
+def ask(table: Table, question: Mapping[str, Any], game: Game | str | None = None) -> Answer:
+    """The answer under `game`, or else under the table's own. A bad question or a missing fact is a `Refusal`."""
+    game = _chosen(table, game)
+    checked = game.read_question(question)
+    layout = layout_of(table, game)
+    answer = honest_answer(layout, checked)
+    rounded = {name: _rounded(value) for name, value in answer if name != "overlay"}
+    return answer.model_copy(update=rounded | {"warnings": answer.warnings + layout.warnings})
+
+
+def ask_all(table: Table, questions: Iterable[Mapping[str, Any]], game: Game | str | None = None) -> list[Answer]:
+    """An answer for each question. If one of several is refused, the message says which."""
+    if isinstance(questions, Mapping | str) or not isinstance(questions, Iterable):
+        raise Refusal("The questions should be a list in [brackets].")
+    listed = list(questions)
+    if len(listed) > MAX_QUESTIONS:
+        raise Refusal(f"There are {len(listed):,} questions, over the limit of {MAX_QUESTIONS:,}.")
+    game = _chosen(table, game)
+    game.check(table)
+    answers = []
+    for number, question in enumerate(listed, 1):
+        try:
+            answers.append(ask(table, question, game))
+        except Refusal as refusal:
+            if len(listed) > 1:
+                refusal.args = (f"Question {number}: {refusal}",)
+            raise
+    return answers
+
+
+def _chosen(table: Table, game: Game | str | None) -> Game:
+    return game if isinstance(game, Game) else find_game(table.game if game is None else game)
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, float):
+        return round(value, _DECIMALS) + 0.0
+    if type(value) in (list, tuple):
+        return type(value)(map(_rounded, value))
+    return {key: _rounded(item) for key, item in value.items()} if isinstance(value, dict) else value

@@ -1,0 +1,184 @@
+"""The table as a rule reads it."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from ..core.refusal import Refusal, did_you_mean, quoted
+from ..core.shapes import Shape
+from .geometry import SLACK_IN, Region, Segment, gap_in, within
+from .geometry.gaps import least_gap_in
+from .geometry.points import off_segment_in
+from .layout import Layout
+from .nudges import Nudge
+from .pieces import AS_MEASURED, Feature, Figure, Squad
+from .traits import ModelTraits, TerrainTraits, UnitTraits
+
+_Value = TypeVar("_Value")
+
+
+class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
+    """The table as measured, or as it might truly be. A rule answers for either as if it were exact.
+
+    Pieces are made only when a rule asks for them, and the same id always gives the same object.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        nudge: Nudge | None = None,
+        measured: "Scene[ModelTraits, UnitTraits, TerrainTraits] | None" = None,
+    ) -> None:
+        self._layout, self._nudge = layout, nudge
+        self.game, self.table = layout.game, layout.table
+        self.measured = measured or self
+        """The scene with nothing nudged: for what should be worked out once, and what no error can change."""
+        self.lean = nudge.lean * nudge.scale if nudge else 0.0
+        """Up to 1 when the parties are taken at their largest, down to -1 at their smallest; otherwise 0."""
+        self._figures: dict[str, Figure[ModelTraits]] = {}
+        self._squads: dict[str, Squad[ModelTraits, UnitTraits]] = {}
+        self._features: dict[str, Feature[TerrainTraits]] = {}
+        self._remembered: dict[Hashable, Any] = {}
+
+    def figure(self, name: str) -> Figure[ModelTraits]:
+        """A model. The id of a unit of one model will do."""
+        if (figure := self._figures.get(name)) is not None:
+            return figure
+        if name not in self._layout.models:
+            if len(figures := self.squad(name).figures) > 1:
+                raise Refusal(f"{quoted(name)} is a unit. Name one of its models, such as {quoted(figures[0].id)}.")
+            return figures[0]
+        figure = self._layout.figure(name)
+        if self._nudge and (shift := self._nudge.of_model(figure.model)) != AS_MEASURED:
+            figure = Figure(figure.model, figure.traits, figure.side, shift)
+        self._figures[name] = figure
+        return figure
+
+    def squad(self, name: str) -> Squad[ModelTraits, UnitTraits]:
+        """A unit. A model's id gives the unit that it belongs to."""
+        layout = self._layout
+        if name in layout.models:
+            name = layout.models[name].unit or name
+        if name not in self._squads:
+            if name in layout.units and name not in layout.members:
+                raise Refusal(f"The unit {quoted(name)} has no models on the table.")
+            if name not in layout.members:
+                hint = did_you_mean(name, [*layout.units, *layout.models])
+                raise Refusal(f"The table has no model or unit {quoted(name)}.{hint}")
+            figures = tuple(map(self.figure, layout.members[name]))
+            traits: Any = layout.unit_traits[name]
+            self._squads[name] = Squad(name, figures[0].side, traits, figures)
+        return self._squads[name]
+
+    def party(self, name: str) -> tuple[Figure[ModelTraits], ...]:
+        """The one model, or all of the unit's, in the order of their ids."""
+        return (self.figure(name),) if self.is_model(name) else self.squad(name).figures
+
+    def unit_traits(self, figure: Figure[ModelTraits]) -> UnitTraits:
+        """The same as its squad's `traits`, without making all the squad's figures."""
+        traits: Any = self._layout.unit_traits[figure.squad_id]
+        return traits  # type: ignore[no-any-return]
+
+    def is_model(self, name: str) -> bool:
+        return name in self._layout.models
+
+    def is_terrain(self, name: str) -> bool:
+        """Terrain has ids of its own, so a model or a unit of the same id comes first."""
+        layout = self._layout
+        return name in layout.features and name not in layout.models and name not in layout.units
+
+    def feature(self, name: str) -> Feature[TerrainTraits]:
+        if name not in self._features:
+            if (feature := self._layout.features.get(name)) is None:
+                raise Refusal(f"The table has no terrain {quoted(name)}.{did_you_mean(name, self._layout.features)}")
+            if self._nudge and feature.terrain.error_in:
+                feature = Feature(feature.terrain, feature.traits, self._nudge.of_terrain(feature.terrain))
+            self._features[name] = feature
+        return self._features[name]
+
+    @cached_property
+    def features(self) -> list[Feature[TerrainTraits]]:
+        """All the terrain. Where it will do, `features_near` is quicker."""
+        return [self.feature(name) for name in sorted(self._layout.features)]
+
+    @cached_property
+    def squads(self) -> list[Squad[ModelTraits, UnitTraits]]:
+        """Every unit with a model. This makes the whole table: where it will do, use `squads_near`."""
+        return [self.squad(name) for name in sorted(self._layout.members)]
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return sorted({unit.side for unit in self.table.units if unit.side is not None})
+
+    @cached_property
+    def mat(self) -> Region:
+        width_in, depth_in = self.table.mat.width_in, self.table.mat.depth_in
+        return Region([(0, 0), (width_in, 0), (width_in, depth_in), (0, depth_in)])
+
+    def figures_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Figure[ModelTraits]]:
+        """A sieve: every model within a distance of the hull of the regions, and a few more, in the order of their ids.
+
+        Give both parties to get whatever may stand between them. The parties themselves are in the list.
+        """
+        if not regions:
+            return []
+        (start, end), width_in = _capsule(regions)
+        return [self.figure(name) for name in sorted(self._layout.models_near(start, end, width_in + within_in))]
+
+    def squads_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Squad[ModelTraits, UnitTraits]]:
+        """The same sieve for units, each taken to fill a rectangle drawn round it."""
+        if not regions:
+            return []
+        spine, width_in = _capsule(regions)
+        circles = self._layout.squad_circles.items()
+        near = [name for name, (at, reach) in circles if off_segment_in(at, *spine) <= reach + width_in + within_in]
+        return [self.squad(name) for name in sorted(near)]
+
+    def features_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Feature[TerrainTraits]]:
+        """The same sieve for terrain."""
+        if not regions:
+            return []
+        spine, width_in = _capsule(regions)
+        return [
+            self.feature(name)
+            for name, piece in sorted(self._layout.features.items())
+            if off_segment_in(piece.centre, *spine)
+            <= piece.reach_in + 3 * piece.terrain.error_in + width_in + within_in
+        ]
+
+    def touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits], within_in: float = 0.0) -> bool:
+        """The gap is within the game's tolerance, or the camera cannot tell it from none, or the players say so."""
+        if within(least_gap_in(a, b), within_in) and within(gap_in(a, b), within_in):
+            return True
+        return self.declared_touching(a, b) or self._layout.seem_to_touch(a.id, b.id)
+
+    def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
+        return bool(self._layout.contacts) and frozenset((a.id, b.id)) in self._layout.contacts
+
+    def remember(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
+        """Does the work once for this scene. On `measured`, that is once for the whole question."""
+        if key not in self._remembered:
+            self._remembered[key] = work()
+        value: _Value = self._remembered[key]
+        return value
+
+    @property
+    def is_measured(self) -> bool:
+        """When false, only the answer's decided fields are read, so measurements and wording may be skipped."""
+        return self._nudge is None
+
+    def draw(self, shapes: Callable[[], Iterable[Shape]]) -> tuple[Shape, ...]:
+        """An answer's overlay, which is made only for the scene as measured."""
+        return tuple(shapes()) if self.is_measured else ()
+
+    def length(self, length_in: float) -> str:
+        """For a sentence or a label, in the game's own unit."""
+        return self.game.length(length_in)
+
+
+def _capsule(regions: Sequence[Region]) -> tuple[Segment, float]:
+    """A segment, and a distance from it within which all the regions lie."""
+    start = max(regions, key=lambda region: math.dist(region.centre, regions[0].centre)).centre
+    end = max(regions, key=lambda region: math.dist(region.centre, start)).centre
+    return (start, end), max(off_segment_in(each.centre, start, end) + each.reach_in for each in regions) + SLACK_IN

@@ -1,0 +1,66 @@
+"""The facts about models, units and terrain that a camera cannot see, and that each game declares for itself."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from ..core.records import checked
+from ..core.refusal import Refusal, quoted
+from .questions import Declared
+
+_MISSPELT_LIKENESS = 0.8
+
+
+class Traits(Declared):
+    """A game subclasses this for its models, its units and its terrain. Every field has a default."""
+
+    @property
+    def overhang_in(self) -> float:
+        """For a model: how far from its centre something bigger than its base reaches, if the game has such things."""
+        return 0.0
+
+
+ModelTraits = TypeVar("ModelTraits", bound=Traits)
+UnitTraits = TypeVar("UnitTraits", bound=Traits)
+TerrainTraits = TypeVar("TerrainTraits", bound=Traits)
+_Kind = TypeVar("_Kind", bound=Traits)
+
+
+class TraitReader:
+    """Reads the traits of one table, and keeps a warning for each name that the game does not know."""
+
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.warnings: dict[str, str] = {}
+        self._read: dict[tuple[type[Traits], str], Any] = {}
+
+    def read(self, kind: type[_Kind], given: Mapping[str, Any], owner: str) -> _Kind:
+        """Takes the names that `kind` has. A null is the same as no value."""
+        key = kind, repr(given)
+        if key not in self._read:
+            names = trait_names(kind)
+            values = {name: value for name, value in given.items() if name in names and value is not None}
+            self._read[key] = checked(kind, values, f"The traits of {owner}") if values else kind.model_construct()
+        traits: _Kind = self._read[key]
+        return traits
+
+    def check_names(self, given: Iterable[str], known: list[str], owner: str) -> None:
+        """A name close to a known one is refused, as a slip. Any other may be another game's, and gets a warning."""
+        for name in given:
+            if name in known or name in self.warnings:
+                continue
+            folded = name[:100].strip().casefold()
+            same_stem = [trait for trait in known if _stem(trait) == _stem(folded)]
+            if meant := same_stem or get_close_matches(folded, known, n=1, cutoff=_MISSPELT_LIKENESS):
+                raise Refusal(
+                    f"{self.title} has no trait {quoted(name)}, which {owner} has. Did you mean {quoted(meant[0])}?"
+                )
+            self.warnings[name] = f"The trait {quoted(name)} of {owner} means nothing there in {self.title}."
+
+
+def trait_names(*kinds: type[Traits]) -> list[str]:
+    return [field.alias or name for kind in kinds for name, field in kind.model_fields.items()]
+
+
+def _stem(name: str) -> str:
+    return name.removesuffix("_in").removesuffix("_cm").removesuffix("_mm").removesuffix("_deg")
