@@ -1,0 +1,100 @@
+"""Square crops of random tables, with labels: what the network learns from."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..calibration.camera import Camera
+from ..core.arrays import Floats
+from ..core.lengths import MM_PER_IN
+from ..core.table import Mat
+from .chance import Chance
+from .clutter import place_clutter, reach_in
+from .labels import Example, Label, label_of
+from .photography import SAMPLES, footprint_areas_px, shown
+from .scene import SIDES, Scene
+from .solids import point
+from .staging import Stage, stage
+from .tables import add_loner, add_random_unit, add_terrain, empty_table, new_army
+from .terrain import print_wreckage
+from .tracer import trace
+
+SIDE_PX = 448
+MOST_MODELS = 70
+LONERS_ODDS = 0.2
+"""Of a crop with only a few unlike models, which teaches the network not to lean on the rest of a unit."""
+_MAT_IN = 160
+_MIDDLE = point(1, 1) * _MAT_IN * MM_PER_IN / 2
+
+
+class Crop(NamedTuple):
+    """Laid out but not yet traced, so that several processes can feed one GPU."""
+
+    stage: Stage
+    labels: list[Label]
+    areas_px: Floats
+
+    def traced(self) -> Example:
+        """Free of blur and noise. A model is labelled when its centre is in the picture and enough of it shows."""
+        pixels, owners = trace(self.stage)
+        showing = (label for label, shows in zip(self.labels, shown(owners, self.areas_px), strict=True) if shows)
+        return Example(pixels, centred_within(showing, len(pixels)))
+
+
+def centred_within(labels: Iterable[Label], side_px: int) -> list[Label]:
+    return [label for label in labels if label.centre_px.min() > 0 and label.centre_px.max() < side_px - 1]
+
+
+def lay_out_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> Crop:
+    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical."""
+    scene = empty_table(seed, Mat(width_in=_MAT_IN, depth_in=_MAT_IN), realistic, visible_edge=False)
+    chance = scene.chance
+    span = side_px * 25 / math.sqrt(chance.log_uniform(14, 110) * chance.log_uniform(18, 60))
+    camera = _camera(chance, side_px, span)
+    if chance.odds(0.3):
+        reaches = [chance.uniform(0.1, 0.6) * span if chance.odds(0.3) else 1e5 for _ in range(4)]
+        left, near, right, far = _MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
+        scene.ground = scene.ground._replace(edges=(left, near, right, far))
+    _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
+    labels = [label_of(model, camera) for model in scene.models]
+    return Crop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
+
+
+def _camera(chance: Chance, side_px: int, span: float) -> Camera:
+    lean = math.radians(chance.uniform(*chance.pick((0, 12), (0, 35), (25, 55), (35, 62), (40, 70))))
+    roll_deg = chance.uniform(0, 360) if lean < 0.6 or chance.odds(0.08) else chance.gauss(0, 9)
+    distance = max(chance.uniform(600, 2400), span)
+    eye = _MIDDLE + distance * point(0, -math.sin(lean), math.cos(lean))
+    focal_px = side_px * distance / span
+    return Camera.looking_at(_MIDDLE / MM_PER_IN, eye / MM_PER_IN, (side_px, side_px), focal_px, roll_deg)
+
+
+def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
+    chance, side_px = scene.chance, camera.size_px[0]
+
+    def spot() -> Floats:
+        ray = camera.rays((chance.uniform(-20, side_px + 20), chance.uniform(-20, side_px + 40)))
+        x_in, y_in, _ = camera.eye_in + ray * camera.eye_in[2] / max(-ray[2], 0.12)
+        return point(x_in, y_in) * MM_PER_IN
+
+    def some(fewest_a_foot: float, most_a_foot: float, more: float) -> range:
+        return range(int(square_feet * chance.uniform(fewest_a_foot, most_a_foot) + more))
+
+    armies, ranked = [new_army(scene, SIDES[0]) for _ in range(3)], chance.odds(0.45)
+    if scene.realistic and chance.odds(LONERS_ODDS):
+        for _ in some(0, 6, 1):
+            print_wreckage(scene, spot())
+        for _ in range(chance.randint(1, 4)):
+            add_loner(scene, SIDES[0], spot())
+    else:
+        add_terrain(scene, armies, len(some(0, 2, chance.uniform(0, 2.5))), spot)
+        for _ in some(0.5, 3, chance.uniform(2, 7)) if chance.odds(0.96) else ():
+            if len(scene.models) < MOST_MODELS:
+                add_random_unit(scene, chance.choice(armies), spot(), ranked)
+    for _ in some(0, 2.5, chance.uniform(0, 3)):
+        place_clutter(scene, spot())
+    if chance.odds(0.04):
+        x_in, y_in, _ = spot() / MM_PER_IN
+        reach_in(scene, (x_in, y_in), chance.uniform(0, 360))

@@ -1,0 +1,143 @@
+"""Labelled photos on disk, in ultralytics' layout: `images/NAME.jpg` beside `labels/NAME.txt`."""
+
+import io
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageOps
+
+from ..core.arrays import Floats
+from ..core.files import MAX_TEXT_BYTES, decode_text, read_bytes
+from ..core.refusal import Refusal
+from .labels import CLASSES, KEYPOINTS, MIRRORED, Example, Label, label_from_outline
+
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif")
+MAX_PHOTO_BYTES = 200_000_000
+MOST_LABELS = 2000
+BOX_NUMBERS = 4
+VISIBLE = 2
+DATA_YAML = f"""\
+format: 1
+train: images/train
+val: images/val
+kpt_shape: [{KEYPOINTS}, 3]
+flip_idx: {MIRRORED}
+names: [{", ".join(CLASSES)}]
+"""
+
+
+def label_lines(labels: Sequence[Label], size_px: tuple[int, int]) -> str:
+    """A line a base: its class, its box, and x, y and visibility for each keypoint. One off the picture is 0 0 0."""
+    lines = []
+    for label in labels:
+        low, high = ((label.box_px + 0.5) / size_px).clip(0, 1)
+        points = (label.keypoints_px + 0.5) / size_px
+        inside = ((points >= 0) & (points <= 1)).all(1, keepdims=True)
+        keypoints = np.where(inside, np.column_stack([points, np.full(KEYPOINTS, VISIBLE)]), 0)
+        numbers = np.concatenate([[label.kind], (low + high) / 2, high - low, keypoints.ravel()])
+        lines.append(" ".join(f"{round(number, 6):g}" for number in numbers) + "\n")
+    return "".join(lines)
+
+
+class LabelledPhoto(NamedTuple):
+    photo: Path
+    labels: Path
+    declares_keypoints: bool
+    """Whether the set says it is a pose dataset, which tells 19 keypoints from an outline of 21 points."""
+
+    def read(self) -> Example:
+        """Labels are for the upright photo. A photo with no label file shows no base."""
+        pillow_heif.register_heif_opener()
+        file = io.BytesIO(read_bytes(self.photo, MAX_PHOTO_BYTES))
+        try:
+            picture = ImageOps.exif_transpose(Image.open(file)).convert("RGB")
+        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            raise Refusal(f"{self.photo} is not a photo, or is damaged.") from None
+        text = decode_text(read_bytes(self.labels, MAX_TEXT_BYTES), str(self.labels)) if self.labels.exists() else ""
+        lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+        if len(lines) > MOST_LABELS:
+            raise Refusal(f"{self.labels} has {len(lines):,} labels, over the limit of {MOST_LABELS:,}.")
+        labels = [self._label(line, picture.size, f"{self.labels}, line {number}") for number, line in lines]
+        return Example(np.asarray(picture), labels)
+
+    def _label(self, line: str, size_px: tuple[int, int], place: str) -> Label:
+        try:
+            kind, *rest = map(float, line.split())
+        except ValueError:
+            raise Refusal(f"{place}: a label is a row of numbers with spaces between.") from None
+        if kind not in range(len(CLASSES)):
+            raise Refusal(f"{place}: the class is {kind:g}. It must be 0 (round or oval), 1 (rectangle) or 2 (hull).")
+        numbers = np.array(rest)
+        per_keypoint = (len(numbers) - BOX_NUMBERS) / KEYPOINTS
+        if per_keypoint == 3 or (per_keypoint == 2 and self.declares_keypoints):
+            keypoints = numbers[BOX_NUMBERS:].reshape(KEYPOINTS, -1)
+            points_px = _in_pixels(keypoints[:, :2], size_px, place)
+            points_px[(keypoints[:, 2:] == 0).any(1)] = np.nan
+            label = Label(int(kind), _box_px(numbers, size_px, place), points_px)
+        elif len(numbers) == BOX_NUMBERS:
+            label = label_from_outline(int(kind), _outline_in_box(int(kind), _box_px(numbers, size_px, place)))
+        elif len(numbers) > BOX_NUMBERS and len(numbers) % 2 == 0:
+            outline = _in_pixels(numbers.reshape(-1, 2), size_px, place).astype(np.float32)
+            label = label_from_outline(int(kind), _with_area(cv2.convexHull(outline).reshape(-1, 2), place))
+        else:
+            raise Refusal(f"{place}: {len(numbers)} numbers are not a box, an outline or {KEYPOINTS} keypoints.")
+        return label
+
+
+def labelled_photos(folder: Path, split: str) -> list[LabelledPhoto]:
+    """Those of `split` (`train` or `val`) where the set is split, and otherwise all. `folder` may be its data.yaml."""
+    root = folder.parent if folder.suffix in (".yaml", ".yml") and folder.is_file() else folder
+    if not root.is_dir():
+        raise Refusal(f"There is no folder {root}.")
+    names = ("val", "valid") if split == "val" else (split,)
+    layouts = [
+        *((f"images/{name}", f"labels/{name}") for name in names),
+        *((f"{name}/images", f"{name}/labels") for name in names),
+        ("images", "labels"),
+        (".", "."),
+    ]
+    images, labels = next((root / images, root / labels) for images, labels in layouts if (root / images).is_dir())
+    declared = any(b"kpt_shape" in read_bytes(path, MAX_TEXT_BYTES) for path in root.glob("*.y*ml"))
+    photos = [
+        LabelledPhoto(path, labels / path.relative_to(images).with_suffix(".txt"), declared)
+        for path in sorted(images.rglob("*"))
+        if path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".")
+    ]
+    if not any(photo.labels.exists() for photo in photos):
+        raise Refusal(f"{root} holds no labelled photo. Put photos in images/, and for each a NAME.txt in labels/.")
+    return photos
+
+
+def _in_pixels(shares: Floats, size_px: tuple[int, int], place: str) -> Floats:
+    if not (abs(shares - 0.5) <= 1.5).all():
+        raise Refusal(f"{place}: positions must be shares of the photo's width and height, from 0 to 1.")
+    return np.asarray(shares * size_px - 0.5)
+
+
+def _box_px(numbers: Floats, size_px: tuple[int, int], place: str) -> Floats:
+    middle, extent = numbers[:2], numbers[2:BOX_NUMBERS]
+    box_px = _in_pixels(np.array([middle - extent / 2, middle + extent / 2]), size_px, place)
+    if (box_px[1] <= box_px[0]).any():
+        raise Refusal(f"{place}: the box has no area.")
+    return box_px
+
+
+def _outline_in_box(kind: int, box_px: Floats) -> Floats:
+    """The ellipse that fills the box, or for a base that is not round the box itself."""
+    if CLASSES[kind] == "round":
+        angles = np.linspace(0, math.tau, 32, endpoint=False)
+        unit = np.column_stack([np.cos(angles), np.sin(angles)])
+    else:
+        unit = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1]])
+    return np.asarray(box_px.mean(0) + unit * np.ptp(box_px, axis=0) / 2)
+
+
+def _with_area(outline: Floats, place: str) -> Floats:
+    if cv2.contourArea(outline) < 1:
+        raise Refusal(f"{place}: the outline has no area.")
+    return outline.astype(float)
