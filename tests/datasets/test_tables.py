@@ -15,7 +15,7 @@ from tapeless.datasets.tables import add_unit, empty_table, lay_out_table
 from tapeless.datasets.terrain import add_building, add_hill
 
 MAT = Mat(width_in=36, depth_in=36)
-SMALL = Rig((96, 64), (36, 30), 20, 70, (5, 15), (0.01, 0.04))
+SMALL = Rig((96, 64), (44, 36), 45, 70, (5, 15), (0.01, 0.04))
 
 
 def places(models):
