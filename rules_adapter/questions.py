@@ -1,5 +1,6 @@
 """What every question holds, and the types from which a game declares its own."""
 
+import inspect
 from abc import abstractmethod
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
 
@@ -62,6 +63,10 @@ class Question(Declared):
     @classmethod
     def name(cls) -> str:
         return str(cls.model_fields["ask"].default)
+
+    @classmethod
+    def description(cls) -> str:
+        return inspect.getdoc(cls) or ""
 
     @classmethod
     def answer_type(cls) -> type[Answer]:

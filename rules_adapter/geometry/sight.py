@@ -209,7 +209,8 @@ def sightings(
 ) -> dict[OtherRegion, AnyRegion]:
     """Each target that is seen, with one viewer for which `sees` is true, asking about as few pairs as it can.
 
-    `walls` are obstacles that block every pair alike. They let a hidden target be dismissed in one look.
+    `walls` are obstacles that block every pair alike, and may include the targets. They let
+    a hidden target be dismissed in one look.
     """
     found: dict[OtherRegion, AnyRegion] = {}
     if not viewers or not targets:
@@ -225,7 +226,7 @@ def sightings(
             if tried == 0 and walls and len(queue) > 2:
                 if crowd is None:
                     crowd = _around(viewers)
-                    if not found and not sight(crowd, _around(targets), walls):
+                    if not found and not sight(crowd, _around(targets), (w for w in walls if w not in targets)):
                         return found
                 if not sight(crowd, target, walls):
                     break

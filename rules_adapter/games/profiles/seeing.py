@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from ...geometry import Region, between, disc, gap_in, hull, overlaps, sightings, within
+from ...geometry import Region, between, disc, hull, overlaps, sightings, within
+from ...geometry.gaps import least_gap_in
 from .measuring import measure
-from .settings import Battle, CoverRule, Model, Piece, profile_of
+from .settings import Battle, Model, Piece, profile_of
 from .solids import SKY_IN, Look, Solid, look, terrain_solids
 
 BASE_THICKNESS_IN = 0.15
@@ -108,42 +109,11 @@ class Lookout:
             figures = [self.figure(model) for model in ends]
             lowest_in, highest_in = min(s.bottom_in for s in figures), max(s.top_in for s in figures)
             solids = self.crowd + [solid for piece in self.pieces for solid in self._terrain(piece, ends)]
-            walls = [
-                s.ground for s in solids if s.bottom_in <= lowest_in and s.top_in >= highest_in and s.ground not in ends
-            ]
+            tall = (solid for solid in solids if solid.bottom_in <= lowest_in and solid.top_in >= highest_in)
+            walls = [solid.ground for solid in tall if solid.ground not in self.viewers]
         return sightings(self.viewers, self.targets, self.look, walls)
 
-    def intervening(self, viewer: Model, target: Model) -> list[tuple[Piece, Region]]:
-        """Each piece that lies across the lines between the two bases, with the part of it that does."""
-        corridor = hull((viewer, target))
-        return [
-            (piece, part)
-            for piece in between(viewer, target, self.pieces)
-            if overlaps(piece, corridor) and not self._is_below(piece, viewer, target)
-            for part in _common_parts(piece, viewer, target)
-        ]
-
-    def _is_below(self, piece: Piece, viewer: Model, target: Model) -> bool:
-        lowest_in = min(viewer.z_in, target.z_in)
-        return self.rule.kind == "true" and piece.height_in is not None and 0 < piece.height_in <= lowest_in
-
-    def has_cover(self, rule: CoverRule, viewer: Model, target: Model) -> bool:
-        if rule.not_within_in is not None and within(gap_in(viewer, target), rule.not_within_in):
-            return False
-        return any(
-            piece.traits.cover
-            and (within(gap_in(part, target), rule.near_target_in) if rule.near_target_in is not None else True)
-            and (self.is_in(target, piece) or not self.is_in(viewer, piece) or rule.near_target_in is not None)
-            for piece, part in self.intervening(viewer, target)
-        )
-
-    def is_obscured(self, beyond_in: float, viewer: Model, target: Model) -> bool:
-        parts = [part for piece, part in self.intervening(viewer, target) if piece.traits.heavy]
-        near = [viewer.grown(beyond_in), target.grown(beyond_in)]
-        return any(not wholly_inside(part, near) for part in parts)
-
-
-def _common_parts(piece: Piece, viewer: Model, target: Model) -> list[Region]:
-    """The parts of a piece that lines from the viewer's centre to the target's base pass over."""
-    fan = Region(hull((disc(viewer.centre), target), 0.005).outline())
-    return [Region(corners) for corners in clipped_to(piece, fan)]
+    def nearest_seeing(self, target: Model) -> Model:
+        """For a target that is seen."""
+        viewers = sorted(self.viewers, key=lambda viewer: round(least_gap_in(viewer, target), 6))
+        return next(viewer for viewer in viewers if self.look(viewer, target))

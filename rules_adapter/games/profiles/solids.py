@@ -123,11 +123,11 @@ def _ground_lines(
     if (past_all := sight(viewer, target, walls + partial).line) is not None:
         yield past_all
     yield gap(viewer, target).line
-    yield from product(_across(viewer, target.centre, _FAN), _across(target, viewer.centre, _FAN))
+    yield from product(across(viewer, target.centre, _FAN), across(target, viewer.centre, _FAN))
     yield from islice(critical_lines(viewer, target, partial + walls), _MOST_LINES)
 
 
-def _across(region: Region, toward: Point, shares: Sequence[float]) -> list[Point]:
+def across(region: Region, toward: Point, shares: Sequence[float]) -> list[Point]:
     """Points of the region spread across it as seen from a point, from -1 at one side to 1 at the other."""
     frame = Frame(region.centre, bearing_deg(region.centre, toward))
     if len(region.points) == 1:
@@ -194,8 +194,8 @@ def share_showing(viewer: Solid, target: Solid, solids: Sequence[Solid], eye: tu
     near = [solid for solid in solids if solid.ground in kept]
     if not near or target.top_in <= target.bottom_in:
         return 1.0
-    eyes = [eye, *((point, viewer.top_in) for point in _across(viewer.ground, target.ground.centre, (0, -0.98, 0.98)))]
-    columns = _across(target.ground, viewer.ground.centre, [(2 * n + 1) / _COLUMNS - 1 for n in range(_COLUMNS)])
+    eyes = [eye, *((point, viewer.top_in) for point in across(viewer.ground, target.ground.centre, (0, -0.98, 0.98)))]
+    columns = across(target.ground, viewer.ground.centre, [(2 * n + 1) / _COLUMNS - 1 for n in range(_COLUMNS)])
     best = 0.0
     for point, eye_in in eyes:
         best = max(best, sum(_column_showing((point, column), eye_in, target, near) for column in columns) / _COLUMNS)

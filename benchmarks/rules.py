@@ -1,0 +1,165 @@
+"""How long each game's questions take on a crowded table with stated errors.
+
+    python benchmarks/rules.py [GAME...] [--profile QUESTION]
+
+The table has 200 models in ten units of 20, and 15 pieces of terrain. Each question is one that the game's worked
+cases ask, put to several pairs of models or units. The large table is ten such tables side by side.
+"""
+
+import argparse
+import cProfile
+import json
+import math
+import pstats
+import random
+import statistics
+import time
+from pathlib import Path
+
+from tapeless.core.refusal import Refusal
+from tapeless.core.table import Table
+from tapeless.rules_adapter import GAME_IDS, ask, find_game
+
+CASES = Path(__file__).parent.parent / "tests" / "rules_adapter" / "cases"
+MODEL_BUDGET_MS, UNIT_BUDGET_MS, MOST_GROWTH = 10, 200, 3
+PAIRS = [(0, 5), (1, 7), (2, 6), (3, 8), (9, 4)]
+ROUND, SQUARE, STRIP = (
+    {"shape": "round", "diameter_mm": 25},
+    {"shape": "rect", "width_mm": 20, "depth_mm": 20},
+    {"shape": "rect", "width_mm": 40, "depth_mm": 12},
+)
+# The base, the spacing of files and ranks in inches, every unit's traits, and the kinds of terrain.
+ARMIES = {
+    "antares2": (ROUND, (1.6, 1.6), {}, ("forest", "rock", "wall", "ruins", "hill")),
+    "t9a": (SQUARE, (20 / 25.4,) * 2, {"advance_in": 4, "march_in": 8, "scoring": True}, ("forest", "hill", "ruins")),
+    "epic": (STRIP, (2.2, 1.2), {}, ("forest", "building", "hill", "scrub")),
+    "at43": (ROUND, (1.6, 1.6), {"movement_cm": 14}, ("wall", "container", "bunker")),
+}
+PROFILE_ARMY = (ROUND, (1.4, 1.4), {}, ("ruins", "obscuring", "crates"))
+PROFILE_QUESTIONS = [
+    *({"ask": name, "from": "", "to": ""} for name in ("distance", "arc", "sight")),
+    {"ask": "range", "from": "", "to": "", "range_in": 24},
+    {"ask": "within", "from": "", "to": "", "range_in": 24, "wholly": True},
+    {"ask": "cohesion", "unit": ""},
+    {"ask": "engaged", "unit": ""},
+    {"ask": "objective", "at_in": [22, 14]},
+]
+
+
+def crowded_table(game: str, copies: int) -> Table:
+    base, (file_in, rank_in), traits, kinds = ARMIES.get(game, PROFILE_ARMY)
+    jitter_in = 0.01 if base is SQUARE else 0.15
+    dice, units, models, terrain = random.Random(1), [], [], []
+    for copy in range(copies):
+        left, near = 72 * (copy % 5), 48 * (copy // 5)
+        for number in range(10 * copy, 10 * copy + 10):
+            is_red = number % 10 < 5
+            units.append({"id": f"U{number}", "side": "red" if is_red else "blue", "traits": traits})
+            x, y = left + 8 + 14 * (number % 5), near + (12 if is_red else 36) + dice.uniform(-3, 3)
+            facing = math.radians((90 if is_red else 270) + dice.uniform(-20, 20))
+            for place in range(20):
+                across, back = (place % 5 - 2) * file_in, place // 5 * rank_in
+                models.append(
+                    {
+                        "id": f"u{number}m{place:02}",
+                        "unit": f"U{number}",
+                        "x_in": x + across * math.sin(facing) - back * math.cos(facing) + dice.gauss(0, jitter_in),
+                        "y_in": y - across * math.cos(facing) - back * math.sin(facing) + dice.gauss(0, jitter_in),
+                        "facing_deg": math.degrees(facing),
+                        "base": base,
+                        "error_in": 0.08,
+                        "shared_error_in": 0.04,
+                        "facing_error_deg": 2,
+                        "height_error_in": 0.3,
+                    }
+                )
+        for number in range(15):
+            x, y = left + 3 + 4.7 * number, near + dice.uniform(19, 29)
+            corners = [(math.tau * corner / 7, dice.uniform(1, 2.2)) for corner in range(7)]
+            terrain.append(
+                {
+                    "id": f"t{15 * copy + number}",
+                    "kind": kinds[number % len(kinds)],
+                    "outline_in": [(x + far * math.cos(way), y + far * math.sin(way)) for way, far in corners],
+                    "height_in": dice.choice((0.8, 2, 5)),
+                    "error_in": 0.1,
+                }
+            )
+    mat = {"width_in": 72 * min(copies, 5), "depth_in": 48 * math.ceil(copies / 5)}
+    return Table.model_validate({"game": game, "mat": mat, "units": units, "models": models, "terrain": terrain})
+
+
+def questions_of(game: str) -> dict[str, list[dict]]:
+    """Each kind of question, about models and about units, where the game allows it."""
+    path = CASES / f"{game}.json"
+    examples = [case["question"] for case in json.loads(path.read_bytes())] if game in ARMIES else PROFILE_QUESTIONS
+    table, found = crowded_table(game, 1), {}
+    for example in examples:
+        for size in ("models", "units") if "from" in example or "to" in example else ("units",):
+            if (name := f"{example['ask']}, {size}") not in found:
+                questions = [recast(example, table, pair, size) for pair in PAIRS]
+                try:
+                    ask(table, questions[0])
+                except Refusal:
+                    continue
+                found[name] = questions
+    return found
+
+
+def recast(example: dict, table: Table, pair: tuple[int, int], size: str) -> dict:
+    first, second = (f"u{number}m02" if size == "models" else f"U{number}" for number in pair)
+    x, y = table.models[20 * pair[0] + 2].x_in, table.models[20 * pair[0] + 2].y_in
+    ahead = 1 if y < 24 else -1
+    path = [(x, y + 2 * ahead), (x + 1, y + 4 * ahead)]
+    new = {"from": first, "to": second, "unit": f"U{pair[0]}", "path_in": path, "objective": "t4", "zone": "t4"}
+    return {key: new.get(key, value) for key, value in example.items()}
+
+
+def times_ms(table: Table, questions: list[dict]) -> list[float]:
+    """The best of three for each question, so that other programs' load is left out."""
+
+    def once(question: dict) -> float:
+        began = time.process_time()
+        ask(table, question)
+        return 1000 * (time.process_time() - began)
+
+    return [min(once(question) for _ in range(3)) for question in questions]
+
+
+def report(game: str) -> bool:
+    questions, small, large = questions_of(game), crowded_table(game, 1), crowded_table(game, 10)
+    timed, first_ms = [], []
+    for table in (small, large):
+        began = time.process_time()
+        find_game(game).check(table)
+        first_ms.append(1000 * (time.process_time() - began))
+        timed.append({name: times_ms(table, asked) for name, asked in questions.items()})
+    print(f"{game}: reading the table, once, takes {first_ms[0]:.1f} ms, or {first_ms[1]:.1f} ms at 2,000 models")
+    passed = True
+    for name, times in timed[0].items():
+        growth = sum(timed[1][name]) / sum(times)
+        is_slow = max(times) > (MODEL_BUDGET_MS if name.endswith("models") else UNIT_BUDGET_MS) or growth > MOST_GROWTH
+        passed &= not is_slow
+        figures = f"median {statistics.median(times):6.1f} ms, worst {max(times):6.1f} ms, x{growth:.1f} at 2,000"
+        print(f"  {name:26} {figures}{'  over budget' if is_slow else ''}")
+    return passed
+
+
+def profile(game: str, wanted: str) -> None:
+    table, asked = crowded_table(game, 1), questions_of(game)
+    with cProfile.Profile() as profiler:
+        for question in (question for name in asked if name.startswith(wanted) for question in asked[name]):
+            ask(table, question)
+    pstats.Stats(profiler).strip_dirs().sort_stats("cumulative").print_stats(35)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("games", nargs="*", default=GAME_IDS, metavar="GAME")
+    parser.add_argument("--profile", metavar="QUESTION", help='show where the time goes, such as "sight, units"')
+    arguments = parser.parse_args()
+    if arguments.profile:
+        for each in arguments.games:
+            profile(each, arguments.profile)
+    else:
+        raise SystemExit(not all([report(each) for each in arguments.games]))  # noqa: C419 (report on every game)
