@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..core.arrays import Floats, Pixels
+from ..core.arrays import Floats, Ints, Mask, Pixels
 
 SMALL_SIDE_PX = 800
 MIN_CONTRAST = 3.0
@@ -58,21 +58,25 @@ def search_edge(small: Small, path_px: Floats, reach_px: float, bow_px: float) -
         return None
     profiles = _profiles(small.lab, path, normals, span, along=3)
     strength = np.minimum(_steps(profiles, 0.8), 1.5 * _steps(profiles, 2.0))  # a thin printed line is no step
-    usual = np.maximum(2.0 * np.median(strength, axis=1, keepdims=True), MIN_CONTRAST)
+    plainer_half = np.minimum(np.median(strength[:, :span], axis=1), np.median(strength[:, span:], axis=1))
+    usual = np.maximum(2.2 * cv2.blur(plainer_half[:, None], (1, 5)), MIN_CONTRAST)
     peaks = (strength >= np.roll(strength, 1, 1)) & (strength > np.roll(strength, -1, 1)) & (strength > usual)
-    stations, offsets = np.nonzero(peaks & inside[:, None])
-    if len(stations) < 8:
+    peaks &= inside[:, None]
+    stations, offsets = np.nonzero(peaks)
+    if len(np.unique(stations)) < 8:
         return None
     clarity = (strength / (strength + 2 * usual))[stations, offsets]
     shifts = _summit(strength, stations, offsets) - span
     along = np.linspace(-1, 1, len(path))
     terms = np.stack([(1 - along) / 2, (1 + along) / 2, 1 - along**2], axis=1)[stations]
 
-    # Each guess is a parabola through a peak from each third of the side.
+    # Each guess is a parabola through a peak from each third of the side. Peaks in line with others are tried most.
+    promise = _in_line(stations, shifts, clarity, (reach + 2 * bow) * 2 / len(path)) ** 8
     thirds = np.array_split(np.arange(len(stations)), 3)
     draw = np.random.default_rng(0)
-    picks = np.stack([draw.choice(part, 600, p=clarity[part] ** 3 / (clarity[part] ** 3).sum()) for part in thirds], 1)
-    curves = np.linalg.solve(terms[picks] + 1e-9 * np.eye(3), shifts[picks][..., None])[..., 0]
+    picks = np.stack([draw.choice(part, 400, p=promise[part] / promise[part].sum()) for part in thirds], axis=1)
+    picks = picks[(np.diff(stations[picks]) > 0).all(axis=1)]
+    curves = np.linalg.solve(terms[picks], shifts[picks][..., None])[..., 0]
     curves = curves[(abs(curves) <= (reach, reach, bow)).all(axis=1)]
     if not len(curves):
         return None
@@ -84,6 +88,19 @@ def search_edge(small: Small, path_px: Floats, reach_px: float, bow_px: float) -
     support = float(on_edge.sum() / inside.sum())
     points = path[stations] + normals[stations] * shifts[:, None]
     return Edge(small.to_photo(points[on_edge]), support) if support >= MIN_SUPPORT else None
+
+
+def _in_line(stations: Ints, shifts: Floats, clarity: Floats, steepest: float) -> Floats:
+    """For each peak, the total clarity of those at nearby stations that lie on the best straight line through it."""
+    one, other = np.nonzero((abs(stations[:, None] - stations) <= 4) & (stations[:, None] != stations))
+    run, rise = stations[other] - stations[one], shifts[other] - shifts[one]
+    near = abs(rise) < steepest * abs(run) + 1
+    one, other, run, rise = one[near], other[near], run[near], rise[near]
+    totals = [
+        np.bincount(one, clarity[other] * np.maximum(0, 1 - (rise - slope * run) ** 2), len(stations))
+        for slope in np.arange(-steepest, steepest, 0.25)
+    ]
+    return np.asarray(clarity + np.max(totals, axis=0))
 
 
 def sharpen_edge(pixels: Pixels, path_px: Floats, reach_px: float) -> Floats:
@@ -107,7 +124,7 @@ def _normals(path: Floats) -> Floats:
     return normals
 
 
-def _within(points: Floats, picture: Pixels, margin: int = 2) -> Pixels:
+def _within(points: Floats, picture: Pixels, margin: int = 2) -> Mask:
     return np.asarray(((points >= margin) & (points < np.subtract(picture.shape[1::-1], margin))).all(axis=1))
 
 
@@ -128,7 +145,7 @@ def _steps(profiles: Floats, blur: float) -> Floats:
     return np.asarray(np.linalg.norm(slopes, axis=2))
 
 
-def _summit(strength: Floats, stations: Pixels, offsets: Pixels) -> Floats:
+def _summit(strength: Floats, stations: Ints, offsets: Ints) -> Floats:
     """Peaks' places between pixels, from the parabola through each and its neighbours."""
     before, at, after = (strength[stations, (offsets + step) % strength.shape[1]] for step in (-1, 0, 1))
     return np.asarray(offsets + np.clip((after - before) / np.maximum(2 * (2 * at - before - after), 1e-6), -0.5, 0.5))

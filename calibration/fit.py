@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -37,6 +37,8 @@ class Evidence:
 @dataclass(frozen=True, eq=False)
 class Fit:
     camera: Camera
+    mat: Mat
+    """With its measured proportions, if the fit was lenient."""
     errors_in: Floats
     """The 95% error at each of `grid_in(mat)`."""
     surprise: float
@@ -65,7 +67,13 @@ def fit_camera(evidence: Evidence, mat: Mat, *, lenient: bool = False, start: Ca
     errors = np.sqrt(RADIUS_95**2 * variance / 2 + off_size**2 + FLOOR_IN**2)
     surprise = float((problem.priors(unknowns) ** 2).sum() + (problem.corner_misses(unknowns) ** 2).sum() / 4)
     scatter = 1.48 * float(np.median(abs(misses))) if len(misses) else 0.0
-    return Fit(camera, np.nan_to_num(errors, nan=mat.width_in).clip(0, mat.width_in), surprise, stretch, scatter)
+    near_left, _, far_right, _ = problem.true_corners(unknowns)
+    width, depth = (far_right - near_left).round(4).tolist()
+    camera, mat = (
+        replace(camera, eye_in=camera.eye_in - np.append(near_left, 0)),
+        mat.but(width_in=width, depth_in=depth),
+    )
+    return Fit(camera, mat, np.nan_to_num(errors, nan=mat.width_in).clip(0, mat.width_in), surprise, stretch, scatter)
 
 
 def _first_camera(evidence: Evidence, mat: Mat) -> Camera:
@@ -143,9 +151,10 @@ class _Problem:
         return np.asarray(np.nan_to_num(misses.ravel() / self.evidence.corner_sigma_px, nan=1e3))
 
     def priors(self, unknowns: Floats) -> Floats:
-        """A strongly bent lens is rare but real, so the bend's prior has heavy tails."""
+        """A strongly bent lens is rare but real, so the bend's prior has heavy tails, and its second term follows."""
         sigmas = (unknowns[6:] - self.usual) / self.spread
-        sigmas[1:3] = robust(sigmas[1:3], 1.0)
+        sigmas[1] = robust(sigmas[1], 1.0)
+        sigmas[2] /= math.hypot(1, unknowns[7] / self.spread[1] / 2)
         return np.asarray(sigmas)
 
     def residuals(self, unknowns: Floats) -> Floats:

@@ -27,6 +27,7 @@ BOW = 0.035
 FITS_WELL = 6.0
 FITS_AT_ALL = 11.0
 """Limits on `Fit.surprise`."""
+CLEAR_SUPPORT = 0.72
 SIDES = ("near", "right", "far", "left")
 NO_POINTS = np.zeros((0, 2))
 GIVE_CORNERS = "give its corners with --corners (near-left, near-right, far-right, far-left)"
@@ -66,7 +67,7 @@ def calibrate(
     fit = _sharpened(pixels, small, outline)
     missing = [name for name, edge in zip(SIDES, outline.evidence.edges_px, strict=True) if not len(edge)]
     method = "edges" if corners_px is None else "corners" if len(missing) == 4 else "corners and edges"
-    return Calibration(fit.camera, outline.mat, method, fit.errors_in, _advice(mat, outline.mat, fit, missing))
+    return Calibration(fit.camera, fit.mat, method, fit.errors_in, _advice(mat, outline.mat, fit, missing))
 
 
 def reuse(calibration: Calibration, pixels: Pixels) -> Calibration:
@@ -113,6 +114,9 @@ def _follow_taps(small: Small, size: tuple[int, int], mat: Mat, taps: Floats, fo
     diagonal = math.hypot(*size)
     edges = _search_sides(small, taps, TAP_REACH * diagonal, BOW * diagonal)
     outline = _explain(edges, taps, small, size, mat, focal_px)
+    clear = [edge if edge and edge.support > CLEAR_SUPPORT else None for edge in edges]
+    if clear != edges and (outline.lenient or outline.fit.surprise > FITS_WELL):  # a broken edge may be something else
+        outline = _explain(clear, taps, small, size, mat, focal_px)
     if outline.fit.surprise > FITS_AT_ALL:
         raise _wrong_shape(mat, "The outline at those corners", "Check the size and the corners")
     return outline
@@ -126,7 +130,7 @@ def _find_outline(small: Small, size: tuple[int, int], mat: Mat, near: Near, foc
             continue
         corners = _from_near_edge(quad.corners_px, near)
         edges = _search_sides(small, corners, QUAD_REACH * diagonal, (0.008 + 0.2 * abs(quad.bend)) * diagonal)
-        if all(edges):
+        if all(edges) and _support(edges) > CLEAR_SUPPORT:
             outlines.append(_explain(edges, corners, small, size, mat, focal_px))
     if not outlines:
         raise Refusal(
@@ -136,7 +140,7 @@ def _find_outline(small: Small, size: tuple[int, int], mat: Mat, near: Near, foc
     if best.fit.surprise > FITS_AT_ALL:
         raise _wrong_shape(mat, "The outline in the photo", f"Check the size, or {GIVE_CORNERS}")
     for other in others:
-        apart = apart_px(*(outline.fit.camera.to_photo(corners_in(outline.mat)) for outline in (best, other)))
+        apart = apart_px(*(outline.fit.camera.to_photo(corners_in(outline.fit.mat)) for outline in (best, other)))
         if other.fit.surprise < FITS_AT_ALL and _doubt(other) < _doubt(best) + 3 and apart > 0.01 * diagonal:
             raise Refusal(f"Two outlines could be the mat, such as its own and the table's. To choose, {GIVE_CORNERS}.")
     return best
@@ -164,6 +168,11 @@ def _search_sides(small: Small, corners: Floats, reach_px: float, bow_px: float)
     return [search_edge(small, start + (end - start) * steps, reach_px, bow_px) for start, end in ends]
 
 
+def _support(edges: list[Edge | None]) -> float:
+    shares = [edge.support if edge else 0.0 for edge in edges]
+    return (min(shares) + sum(shares) / 4) / 2
+
+
 def _explain(
     edges: list[Edge | None], corners: Floats, small: Small, size: tuple[int, int], mat: Mat, focal_px: float | None
 ) -> _Outline:
@@ -172,13 +181,11 @@ def _explain(
     evidence = Evidence(size, corners, TAP_SIGMA * math.hypot(*size), points, 0.35 * small.factor, focal_px)
     if all(edges):  # the taps have done their job, and must not pull on the result
         evidence = replace(evidence, corner_sigma_px=5 * evidence.corner_sigma_px)
-    shares = [edge.support if edge else 0.0 for edge in edges]
-    support = (min(shares) + sum(shares) / 4) / 2
     readings: list[tuple[float, _Outline]] = []
     for swapped, shape in enumerate((mat, Mat(width_in=mat.depth_in, depth_in=mat.width_in))):
         for lenient in (False, True):
             fit = _fit_rough(evidence, shape, lenient)
-            outline = _Outline(evidence, shape, fit, lenient, support)
+            outline = _Outline(evidence, shape, fit, lenient, _support(edges))
             if fit.surprise < FITS_WELL and not swapped:
                 return outline
             readings.append((fit.surprise + 3 * lenient + 2 * swapped, outline))
@@ -197,7 +204,7 @@ def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
     evidence, fit = outline.evidence, outline.fit
     if not any(map(len, evidence.edges_px)):
         return fit
-    paths = _side_paths(fit.camera, outline.mat, 160, fit.stretch)
+    paths = _side_paths(fit.camera, fit.mat, 160)
     reach = max(2.5, 1.2 * small.factor, 3 * fit.scatter_px)
     edges = [
         sharpen_edge(pixels, path, reach) if len(rough) else rough
@@ -209,9 +216,8 @@ def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
     return fit
 
 
-def _side_paths(camera: Camera, mat: Mat, stations: int, stretch: float = 0.0) -> list[Floats]:
+def _side_paths(camera: Camera, mat: Mat, stations: int) -> list[Floats]:
     corners = corners_in(mat)
-    corners += (corners - corners.mean(axis=0)) * (stretch / 2, -stretch / 2)
     steps = np.linspace(0.01, 0.99, stations)[:, None]
     ends = zip(corners, np.roll(corners, -1, axis=0), strict=True)
     return [camera.to_photo(start + (end - start) * steps) for start, end in ends]
@@ -230,7 +236,8 @@ def _advice(given: Mat, mat: Mat, fit: Fit, missing: list[str]) -> tuple[str, ..
         advice.append(f"The near edge is the {mat.width_in:g} inch one, so x runs along that.")
     if abs(fit.stretch) > 0.005:
         advice.append(
-            f"The mat's proportions are {abs(fit.stretch):.1%} off the size given. Measure it for more exact results."
+            f"The mat looks {fit.mat.width_in:.1f} x {fit.mat.depth_in:.1f} inches, a little off the size given. "
+            "Lay it flat and give its measured size for more exact results."
         )
     if missing:
         where = "any side" if len(missing) == 4 else f"the {' or '.join(missing)} side"

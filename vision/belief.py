@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ..core.arrays import Floats
 from ..core.bases import Rect
 from .footprints import Footprint, near_pairs
 from .paint import likeness
@@ -33,14 +35,19 @@ def weigh(footprints: Sequence[Footprint]) -> None:
     """Sets each belief. The weights are a logistic regression's on rendered tables, rounded."""
     for footprint, mates in zip(footprints, count_mates(footprints), strict=True):
         seen = footprint.seen
-        odds = _logit(seen.score) + 0.3 * _logit(seen.in_context) + 1.5 * min(mates, 1.0) - 0.3
+        odds = logit(seen.score) + 0.3 * logit(seen.in_context) + 1.5 * min(mates, 1.0) - 0.3
         odds -= 0.6 * max(0.0, footprint.misfit - 2) * (not footprint.is_hull) + 1.5 * (seen.weight < 0.5)
-        footprint.belief = float(1 / (1 + np.exp(-odds)))
+        footprint.belief = float(logistic(odds))
 
 
-def _logit(score: float) -> float:
-    score = min(max(score, 0.02), 0.98)
-    return float(np.log(score / (1 - score)))
+def logit(chances: ArrayLike) -> Floats:
+    """Held to what the network can be sure of."""
+    held = np.clip(np.asarray(chances, float), 0.02, 0.98)
+    return np.asarray(np.log(held / (1 - held)))
+
+
+def logistic(odds: ArrayLike) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-np.asarray(odds, float))))
 
 
 def without_overlaps(footprints: Sequence[Footprint]) -> list[Footprint]:

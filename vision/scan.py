@@ -70,7 +70,7 @@ def fit_footprints(
     read_paint(footprints, pixels, camera)
     choose_sizes(footprints, bases)
     weigh(footprints)
-    fit_blocks(footprints)
+    fit_blocks(footprints, pixels, camera)
     footprints = without_overlaps([footprint for footprint in footprints if footprint.belief >= DOUBTFUL])
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     for footprint in sure:
