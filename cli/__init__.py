@@ -1,5 +1,6 @@
 """The `tapeless` command. Each command's module is imported only when that command runs."""
 
+import errno
 import io
 import os
 import sys
@@ -77,10 +78,17 @@ def run(arguments: Sequence[str]) -> int:
         return _refuse("This computer ran out of memory. Close other programs, or use a smaller photo.")
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would complain
-        return PIPE_CLOSED
+    except OSError as error:
+        return _failed(error)
     return 0
+
+
+def _failed(error: OSError) -> int:
+    """Named files word their own failures, so what arrives here is standard output's, or the system's."""
+    is_closed = error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+    if is_closed or error.errno == errno.ENOSPC:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush would fail again
+    return PIPE_CLOSED if is_closed else _refuse(f"The system reports: {error}.")
 
 
 def _refuse(message: str) -> int:

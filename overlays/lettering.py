@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import ImageFont
 
+from ..core.arrays import Floats, Mask
 from .marks import Text
 
 MOST_LETTERS = 48
@@ -49,31 +50,54 @@ def width_px(text: str, size_px: float) -> float:
 
 
 class Lettering:
-    """The labels of one picture. Those placed first get the best places."""
+    """The text of one picture. What is placed first gets the best place, and what is out of view is left out."""
 
     def __init__(self, size_px: tuple[int, int]) -> None:
-        self.texts: list[Text] = []
+        self._texts: list[Text] = []
         self._size_px = np.array(size_px)
-        self._taken = np.empty((0, 4))
+        self._boxes_px = np.empty((0, 4))
+        """For each text: left, top, right, bottom."""
 
-    def place(self, text: str, at_px: ArrayLike, size_px: float, colour: str, *, plate: bool, may_move: bool) -> bool:
-        """False when the label is left out, because its spot is out of view or there is no room near it."""
+    @property
+    def texts(self) -> tuple[Text, ...]:
+        return tuple(self._texts)
+
+    def write(self, text: str, at_px: ArrayLike, size_px: float, colour: str) -> None:
+        """Bare text, exactly there or not at all."""
         text, spot = one_line(text), np.asarray(at_px, float)
-        if not text or not np.isfinite(spot).all():
-            return False
-        width = width_px(text, size_px) + plate * PLATE_PADDING * size_px
-        half = np.array([width, size_px * (PLATE_HEIGHT if plate else BARE_HEIGHT)]) / 2
-        if (spot < -4 * size_px).any() or (spot > self._size_px + 4 * size_px).any():
-            return False
-        centres = spot[None]
-        if may_move:
-            centres = np.clip(spot + _STEPS * half * (1.1, 2.1), half, self._size_px - half)
-        boxes = np.hstack([centres - half, centres + half])[:, None]
-        overlaps = ((boxes[..., :2] < self._taken[:, 2:]) & (boxes[..., 2:] > self._taken[:, :2])).all(-1).any(-1)
-        if overlaps.all():
-            return False
-        best = overlaps.argmin()
-        self._taken = np.vstack([self._taken, boxes[best]])
-        plate_px = (2 * half[0], 2 * half[1]) if plate else None
-        self.texts.append(Text(text, (centres[best, 0], centres[best, 1]), size_px, colour, plate_px))
-        return True
+        if text and self._is_in_view(spot, size_px):
+            box = _boxes(spot[None], np.array([width_px(text, size_px), size_px * BARE_HEIGHT]))
+            if not self._overlaps(box).any():
+                self._add(Text(text, (spot[0], spot[1]), size_px, colour), box)
+
+    def label(self, text: str, at_px: ArrayLike, size_px: float, colour: str) -> None:
+        """Text on a plate, at the nearest free place. Failing that it may cover bare text, but never another plate."""
+        text, spot = one_line(text), np.asarray(at_px, float)
+        if not text or not self._is_in_view(spot, size_px):
+            return
+        plate = np.array([width_px(text, size_px) + size_px * PLATE_PADDING, size_px * PLATE_HEIGHT])
+        centres = np.clip(spot + _STEPS * plate * (0.55, 1.05), plate / 2, self._size_px - plate / 2)
+        boxes = _boxes(centres, plate)
+        overlaps = self._overlaps(boxes)
+        is_plate = np.array([placed.plate_px is not None for placed in self._texts], bool)
+        if (free := np.flatnonzero(~overlaps[:, is_plate].any(1))).size:
+            best = free[overlaps[free].sum(1).argmin()]
+            x, y = centres[best]
+            self._add(Text(text, (x, y), size_px, colour, (plate[0], plate[1])), boxes[best])
+
+    def _is_in_view(self, spot_px: Floats, size_px: float) -> bool:
+        margin_px = 4 * size_px
+        return bool(((spot_px > -margin_px) & (spot_px < self._size_px + margin_px)).all())
+
+    def _overlaps(self, boxes_px: Floats) -> Mask:
+        """(boxes, texts already placed)."""
+        new, old = boxes_px[:, None], self._boxes_px
+        return np.asarray(((new[..., :2] < old[:, 2:]) & (new[..., 2:] > old[:, :2])).all(-1))
+
+    def _add(self, text: Text, box_px: Floats) -> None:
+        self._texts.append(text)
+        self._boxes_px = np.vstack([self._boxes_px, box_px])
+
+
+def _boxes(centres_px: Floats, size_px: Floats) -> Floats:
+    return np.hstack([centres_px - size_px / 2, centres_px + size_px / 2])

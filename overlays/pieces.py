@@ -40,15 +40,17 @@ def draw_pieces(sheet: Sheet, table: Table, tint: float) -> None:
         _draw_front(sheet, model, colour)
 
 
-def name_pieces(sheet: Sheet, table: Table) -> None:
+def name_models(sheet: Sheet, table: Table) -> None:
     """An id stands on its own base, where it cannot be taken for a neighbour's. With no room there, it is left out."""
-    colours = unit_colours(table)
     named = [(model, model.id) for model in table.models] + [(model, f"{model.id}?") for model in table.doubtful]
     for model, text in named:
         base_px = sheet.camera.to_photo(_base_in(model))
         size_px = max(SMALLEST_ID_PX, _id_size_px(sheet, base_px, text))
-        sheet.lettering.place(text, base_px.mean(0), size_px, PAPER, plate=False, may_move=False)
-    outlines = _unit_outlines_in(table)
+        sheet.lettering.write(text, base_px.mean(0), size_px, PAPER)
+
+
+def name_units_and_terrain(sheet: Sheet, table: Table) -> None:
+    colours, outlines = unit_colours(table), _unit_outlines_in(table)
     for unit in table.units:
         if unit.id in outlines:
             text = " \u00b7 ".join(filter(None, [unit.id, unit.name, unit.side]))

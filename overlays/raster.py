@@ -88,4 +88,5 @@ def _write(pen: ImageDraw.ImageDraw, text: Text) -> None:
 
 
 def _fixed(points_px: Floats) -> Ints:
-    return np.rint(points_px * 2**FRACTION_BITS).astype(np.int32)
+    fixed: Ints = np.rint(points_px * 2**FRACTION_BITS).astype(np.int32)
+    return fixed

@@ -55,7 +55,7 @@ class Sheet:
             self.marks.append(Fill(seen, colour, opacity, model))
 
     def label(self, text: str, at_px: ArrayLike, colour: str, pens: float = LABEL_PENS) -> None:
-        self.lettering.place(text, at_px, pens * self.pen_px, colour, plate=True, may_move=True)
+        self.lettering.label(text, at_px, pens * self.pen_px, colour)
 
     def shape(self, shape: Shape) -> None:
         colour, pens = TONES[shape.tone], 1.2 if shape.tone == "plain" else 2.0

@@ -12,7 +12,7 @@ from ..core.shapes import Label, Shape
 from ..core.table import Mat, Table
 from .marks import PAPER
 from .overlay import Overlay
-from .pieces import draw_pieces, name_pieces
+from .pieces import draw_pieces, name_models, name_units_and_terrain
 from .sheet import Sheet, in_space
 
 MAP_SIDE_PX = 2400
@@ -47,11 +47,12 @@ def draw_on_map(table: Table, shapes: Sequence[Shape] = ()) -> Overlay:
 
 
 def _draw(sheet: Sheet, table: Table, shapes: Sequence[Shape], tint: float) -> None:
-    """An answer's labels are placed before the table's, and among them the verdict's first."""
+    """A verdict's lines are drawn over the plain ones, and its labels are placed before the plain ones."""
     draw_pieces(sheet, table, tint)
+    name_models(sheet, table)
     for shape in sorted(shapes, key=lambda shape: (shape.tone == "plain") == isinstance(shape, Label)):
         sheet.shape(shape)
-    name_pieces(sheet, table)
+    name_units_and_terrain(sheet, table)
 
 
 def _bounds_in(table: Table) -> Floats:
@@ -70,5 +71,5 @@ def _draw_mat(sheet: Sheet, mat: Mat) -> None:
             start = along * inches / along.max()
             sheet.line(np.array([start, start + across]), MAP_GRID, 0.5, cased=False)
             spot_px = sheet.camera.to_photo(start) + np.multiply(offset, size_px)
-            sheet.lettering.place(f'{inches}"', spot_px, size_px, MAP_FIGURES, plate=False, may_move=False)
+            sheet.lettering.write(f'{inches}"', spot_px, size_px, MAP_FIGURES)
     sheet.outline(corners, MAP_FIGURES, 0.6)

@@ -1,13 +1,13 @@
 /**
- * Calls the API: a GET, or a POST when there is a body. A refusal is thrown, with the server's message.
+ * Calls the API: a GET, or else `method` when there is a body. A refusal is thrown, with the server's message.
  * @param {string} path
  * @param {FormData | object} [body]
  */
-export async function call(path, body) {
-  const post = body instanceof FormData
-    ? { method: "POST", body }
-    : { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(`/api/v1${path}`, body ? post : {}).catch(() => {
+export async function call(path, body, method = "POST") {
+  const sending = body instanceof FormData
+    ? { method, body }
+    : { method, body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(`/api/v1${path}`, body ? sending : {}).catch(() => {
     throw new Error("tapeless is not answering. Is `tapeless serve` still running?");
   });
   if (response.ok) return response;

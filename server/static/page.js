@@ -89,9 +89,25 @@ function offerQuestions() {
       ...table.models.map((/** @type {any} */ { id }) => new Option(id, id)),
     );
   }
-  const save = /** @type {HTMLAnchorElement} */ (byId("save"));
-  save.href = URL.createObjectURL(new Blob([JSON.stringify(table, null, 1)], { type: "application/json" }));
-  asking.hidden = save.hidden = false;
+  asking.hidden = byId("save").hidden = false;
+}
+
+/** @returns {any[]} the model chosen as the target, or the models of the unit chosen */
+function targets() {
+  return held.table.models.filter((/** @type {any} */ { id, unit }) => [id, unit].includes(asking.to.value));
+}
+
+/** A camera cannot see which way a figure faces, so an arc needs the player to say. */
+async function setFacing() {
+  for (const model of targets()) {
+    Object.assign(model, { facing_deg: asking.facing.valueAsNumber, facing_guessed: false });
+  }
+  held = await (await call(`/tables/${held.id}`, held.table, "PUT")).json();
+}
+
+function saveTable() {
+  const file = new Blob([JSON.stringify(held.table, null, 1)], { type: "application/json" });
+  byId("save").setAttribute("href", URL.createObjectURL(file));
 }
 
 /** The question that the form holds, or nothing while it lacks a model. */
@@ -117,12 +133,17 @@ async function refresh() {
   const question = currentQuestion();
   const mark = () => markModels([asking.from.value, asking.to.value]);
   byId("range").hidden = asking.ask.value !== "range";
+  byId("facing").hidden = asking.ask.value !== "arc" || !asking.to.value;
+  const [target] = targets();
+  asking.facing.value = target?.facing_guessed ? "" : (target?.facing_deg ?? "");
   mark();
-  const answer = question && (await (await call(`/tables/${held.id}/ask`, question)).json());
+  const answer = question && (await call(`/tables/${held.id}/ask`, question).then((reply) => reply.json(), (error) => error));
   if (change !== latest) return;
-  if (answer) say(headline(answer), [answer.why, ...answer.warnings], answer.verdict);
+  if (answer instanceof Error) sayRefused(answer);
+  else if (answer) say(headline(answer), [answer.why, ...answer.warnings], answer.verdict);
   else sayWhatNext();
-  const overlay = await (await call(`/tables/${held.id}/overlay?view=${asking.view.value}`, question)).text();
+  const drawn = answer instanceof Error ? undefined : question;
+  const overlay = await (await call(`/tables/${held.id}/overlay?view=${asking.view.value}`, drawn)).text();
   if (change !== latest) return;
   showOverlay(overlay, pick);
   mark();
@@ -147,6 +168,9 @@ scanning.addEventListener("submit", (event) => {
   scan().catch(sayRefused);
 });
 asking.addEventListener("submit", (event) => event.preventDefault());
-asking.addEventListener("change", () => refresh().catch(sayRefused));
+asking.addEventListener("change", ({ target }) => {
+  (target === asking.facing ? setFacing().then(refresh) : refresh()).catch(sayRefused);
+});
+byId("save").addEventListener("click", saveTable);
 byId("tap-corners").addEventListener("click", () => tapCorners().catch(sayRefused));
 start().catch(sayRefused);

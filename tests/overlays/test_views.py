@@ -96,6 +96,13 @@ def test_labels_on_one_spot_spread_out():
         assert (abs(np.subtract(one.centre_px, other.centre_px)) >= np.add(one.plate_px, other.plate_px) / 2).any()
 
 
+def test_a_label_keeps_off_an_id():
+    (alone,) = (text for text in texts(draw_on_map(EMPTY, [Label(at_in=(5, 4.3), text="out")])) if text.plate_px)
+    placed = {text.text: text for text in texts(draw_on_map(TABLE, [Label(at_in=(5, 4.3), text="out")]))}
+    assert (abs(np.subtract(alone.centre_px, placed["a1"].centre_px)) < np.divide(alone.plate_px, 2)).all()
+    assert (abs(np.subtract(placed["out"].centre_px, placed["a1"].centre_px)) > np.divide(alone.plate_px, 2)).any()
+
+
 def test_a_name_stays_text():
     name = '<b>"Légion" & Żółć</b>'
     table = TABLE.but(models=(TABLE.models[0].but(id=name), TABLE.models[1].but(id="bell\a")))

@@ -48,6 +48,11 @@ def test_tap_the_corners_then_two_models(page, address):
         page.mouse.click(base["x"] + base["width"] / 2, base["y"] + base["height"] / 2)
     playwright.expect(page.locator("#headline")).to_have_text(re.compile(r"\d+\.\d\d in"))
 
+    page.get_by_label("Question").select_option("arc")
+    page.get_by_label("The target faces").fill("180")
+    page.keyboard.press("Tab")
+    playwright.expect(page.locator("#headline")).to_contain_text("Arc: ")
+
     page.goto(f"{address}/docs")
     playwright.expect(page.get_by_role("heading", name="POST /api/v1/scans")).to_be_visible()
     assert errors == []
