@@ -21,6 +21,7 @@ MAX_PHOTO_BYTES = 200_000_000
 MOST_LABELS = 2000
 BOX_NUMBERS = 4
 VISIBLE = 2
+_ANY_SIZE_PX = (4000, 4000)
 DATA_YAML = f"""\
 format: 1
 train: images/train
@@ -58,12 +59,18 @@ class LabelledPhoto(NamedTuple):
             picture = ImageOps.exif_transpose(Image.open(file)).convert("RGB")
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             raise Refusal(f"{self.photo} is not a photo, or is damaged.") from None
+        return Example(np.asarray(picture), self._labels(picture.size))
+
+    def count_labels(self) -> int:
+        """Checks them too, without the time that decoding the photo takes."""
+        return len(self._labels(_ANY_SIZE_PX))
+
+    def _labels(self, size_px: tuple[int, int]) -> list[Label]:
         text = decode_text(read_bytes(self.labels, MAX_TEXT_BYTES), str(self.labels)) if self.labels.exists() else ""
         lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
         if len(lines) > MOST_LABELS:
             raise Refusal(f"{self.labels} has {len(lines):,} labels, over the limit of {MOST_LABELS:,}.")
-        labels = [self._label(line, picture.size, f"{self.labels}, line {number}") for number, line in lines]
-        return Example(np.asarray(picture), labels)
+        return [self._label(line, size_px, f"{self.labels}, line {number}") for number, line in lines]
 
     def _label(self, line: str, size_px: tuple[int, int], place: str) -> Label:
         try:

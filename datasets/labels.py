@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..calibration.camera import Camera
 from ..core.arrays import Floats, Pixels
@@ -45,10 +46,32 @@ class Label(NamedTuple):
         """Roughly the base's, however it is foreshortened."""
         return float(np.ptp(self.box_px, axis=0).max())
 
+    def mapped(self, scale: ArrayLike, shift_px: ArrayLike) -> "Label":
+        """Scaled about the picture's corner, then shifted."""
+        box, keypoints = ((points + 0.5) * scale - 0.5 + shift_px for points in (self.box_px, self.keypoints_px))
+        return Label(self.kind, np.sort(box, axis=0), keypoints)
+
 
 class Example(NamedTuple):
     pixels: Pixels
     labels: list[Label]
+
+    @property
+    def base_width_px(self) -> float | None:
+        """The median, or None with no bases."""
+        return float(np.median([label.width_px for label in self.labels])) if self.labels else None
+
+    def resized(self, scale: float) -> "Example":
+        size = np.array(self.pixels.shape[1::-1])
+        new_size = np.maximum(1, np.rint(size * scale)).astype(int)
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        pixels = cv2.resize(self.pixels, new_size.tolist(), interpolation=method)
+        return Example(pixels, [label.mapped(new_size / size, 0) for label in self.labels])
+
+    def mirrored(self) -> "Example":
+        flipped = (label.mapped((-1, 1), (self.pixels.shape[1], 0)) for label in self.labels)
+        labels = [label._replace(keypoints_px=label.keypoints_px[MIRRORED]) for label in flipped]
+        return Example(cv2.flip(self.pixels, 1), labels)
 
 
 def label_of(model: Miniature, camera: Camera) -> Label:

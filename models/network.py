@@ -18,9 +18,8 @@ from safetensors.torch import load
 
 from ..core.files import read_bytes
 from ..core.refusal import Refusal
+from .outlines import KEYPOINTS, KINDS
 
-CLASSES = ("round", "rect", "hull")
-KEYPOINTS = 19
 MAX_WEIGHTS_BYTES = 200_000_000
 _FIRST_LAYER = "model.0.conv.weight"
 _SIZE_BY_WIDTH = {16: "n", 32: "s"}
@@ -53,8 +52,8 @@ with _ultralytics_tamed():
 
 def untrained_network(size: str = "n") -> PoseModel:
     """Random weights. `size` is `n`, or the wider `s`."""
-    network = PoseModel(f"yolo11{size}-pose.yaml", nc=len(CLASSES), data_kpt_shape=(KEYPOINTS, 2), verbose=False)  # type: ignore[no-untyped-call]
-    network.names = dict(enumerate(CLASSES))
+    network = PoseModel(f"yolo11{size}-pose.yaml", nc=len(KINDS), data_kpt_shape=(KEYPOINTS, 2), verbose=False)  # type: ignore[no-untyped-call]
+    network.names = dict(enumerate(KINDS))
     return network
 
 

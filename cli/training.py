@@ -1,0 +1,203 @@
+"""Commands that render datasets, train the network and score it."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import timedelta
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ..core.refusal import Refusal
+from .drawing import FILE
+from .output import counted, json_option, print_json
+from .setup import device_option, weights_option
+
+if TYPE_CHECKING:
+    from ..models.training.plan import Plan
+    from ..models.training.runs import Progress
+
+Item = TypeVar("Item")
+
+TRAINING_PACKAGES = ("torch", "ultralytics", "safetensors", "onnx", "onnxslim")
+USUAL_STEPS, FINE_TUNING_STEPS = 10_000, 500
+GPU_BATCH, CPU_BATCH = 64, 8
+REPORT_EVERY_S = 10
+
+
+@click.command()
+@click.argument("folder", type=FILE)
+@click.option(
+    "--make",
+    type=click.Choice(["pose", "tables", "game"]),
+    default="pose",
+    show_default=True,
+    help="An ultralytics pose dataset, whole tables with their truth, or the nine states of one game.",
+)
+@click.option("--count", type=click.IntRange(1, 1_000_000), help="How many pictures. By default 100, or 6 tables.")
+@click.option(
+    "--kind",
+    "kinds",
+    metavar="KIND",
+    multiple=True,
+    help="The camera and mat of tables or a game: overhead, phone, webcam, game, standing or wide-webcam. "
+    "Add -ranked for blocks on square bases. For tables, repeat it to take several in turn.",
+)
+@click.option("--plain", is_flag=True, help="Leave out printed mats, odd bases, markers, roofs and bad light.")
+@click.option("--whole-armies", is_flag=True, help="In a game, move an army between states, not one unit.")
+@click.option("--side", type=click.IntRange(64, 2048), help="A pose picture's side in pixels. By default 448.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Another seed gives other scenes.")
+@json_option
+def dataset(
+    folder: Path,
+    make: str,
+    count: int | None,
+    kinds: tuple[str, ...],
+    plain: bool,
+    whole_armies: bool,
+    side: int | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Render labelled pictures into a new FOLDER."""
+    from ..datasets import crops, games, writing
+
+    misplaced = {
+        "--count": count and make == "game",
+        "--kind": kinds and make == "pose",
+        "a second --kind": kinds[1:] and make == "game",
+        "--whole-armies": whole_armies and make != "game",
+        "--side": side and make != "pose",
+    }
+    for option in (option for option, given in misplaced.items() if given):
+        raise click.UsageError(f"With --make {make}, {option} has no meaning.")
+    if make == "pose":
+        count = count or 100
+        paths = writing.write_pose_dataset(folder, count, side or crops.SIDE_PX, seed, not plain)
+    elif make == "tables":
+        kinds = kinds or writing.USUAL_TABLES
+        count = count or len(kinds)
+        paths = writing.write_tables(folder, kinds, count, seed, not plain)
+    else:
+        count = games.STATES
+        paths = writing.write_game(folder, kinds[0] if kinds else "game", seed, not plain, whole_armies)
+    for _ in _with_bar(paths, count, "Rendering"):
+        pass
+    if as_json:
+        print_json({"folder": str(folder), "pictures": count})
+    else:
+        click.echo(f"Wrote {counted(count, 'picture')} to {folder}.")
+
+
+@click.command()
+@click.argument("folder", type=FILE)
+@click.option("--photos", type=FILE, metavar="FOLDER", help="Your own labelled photos, to fine-tune on.")
+@click.option("--weights", "start", type=FILE, metavar="FILE", help="Start from these, not from the shipped weights.")
+@click.option(
+    "--from-nothing",
+    "size",
+    type=click.Choice(["n", "s"]),
+    help="Start from random weights: the usual n, or a wider s.",
+)
+@click.option("--resume", is_flag=True, help="Go on from FOLDER's checkpoint.")
+@click.option(
+    "--steps",
+    type=click.IntRange(1, 10_000_000),
+    help=f"In all. By default {USUAL_STEPS:,}, or {FINE_TUNING_STEPS} with --photos.",
+)
+@click.option(
+    "--batch", type=int, help=f"Pictures a step. By default {GPU_BATCH} with CUDA, and otherwise {CPU_BATCH}."
+)
+@click.option("--side", type=int, help="A picture's side in pixels, a multiple of 32. By default 448.")
+@click.option("--rate", type=float, help="The peak learning rate. By default it suits the batch and the start.")
+@click.option("--seed", type=int, help="Another seed gives other scenes. By default 0.")
+@device_option
+@json_option
+def train(folder: Path, resume: bool, steps: int | None, device: str, as_json: bool, **options: Any) -> None:
+    """Train the detector into a new FOLDER, and export weights for --weights."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if resume and given:
+        raise click.UsageError("A resumed run keeps its settings: only --steps and --device can change.")
+    if "start" in given and "size" in given:
+        raise click.UsageError("Give --weights or --from-nothing, not both.")
+    if not all(map(find_spec, TRAINING_PACKAGES)):
+        raise Refusal('Training needs the train extra: pip install ".[train]".')
+    from ..models.training import runs
+
+    device = runs.training_device(device)
+    if resume:
+        weights = runs.resume(folder, steps, device, _Reporter(device))
+    else:
+        weights = runs.train(folder, _plan(given, steps, device), device, _Reporter(device))
+    if as_json:
+        print_json({"weights": str(weights)})
+    else:
+        click.echo(f"Done. Use it with --weights {weights}, and compare it with `tapeless evaluate`.")
+
+
+def _plan(given: dict[str, Any], steps: int | None, device: str) -> "Plan":
+    from ..core.records import checked
+    from ..models.detector import SHIPPED_WEIGHTS
+    from ..models.training.plan import Plan
+
+    start = given.get("start", SHIPPED_WEIGHTS.with_suffix(".onnx"))
+    paths = {
+        "start": None if "size" in given else start.with_suffix(".safetensors") if start.suffix == ".onnx" else start,
+        "photos": given["photos"].absolute() if "photos" in given else None,
+    }
+    usual = {
+        "steps": steps or (FINE_TUNING_STEPS if "photos" in given else USUAL_STEPS),
+        "batch": GPU_BATCH if device.startswith("cuda") else CPU_BATCH,
+    }
+    return checked(Plan, usual | given | paths, "Cannot train")
+
+
+class _Reporter:
+    """Prints a line now and then, with the mean loss since the last."""
+
+    def __init__(self, device: str) -> None:
+        self.greeting = f"Training on the {device}. Ctrl-C stops, and --resume goes on.\n"
+        self.losses: list[float] = []
+        self.due = time.monotonic()
+
+    def __call__(self, progress: "Progress") -> None:
+        self.losses.append(progress.loss)
+        if time.monotonic() >= self.due or progress.step == progress.steps:
+            left = timedelta(seconds=round(progress.seconds_left))
+            line = f"step {progress.step}/{progress.steps}  loss {fmean(self.losses):.2f}  {left} left"
+            click.echo(self.greeting + line, err=True)
+            self.greeting, self.losses, self.due = "", [], time.monotonic() + REPORT_EVERY_S
+
+
+@click.command()
+@click.argument("folder", type=FILE)
+@weights_option
+@click.option(
+    "--threshold", type=click.FloatRange(0.01, 1), default=0.3, show_default=True, help="The lowest score that counts."
+)
+@device_option
+@json_option
+def evaluate(folder: Path, weights: Path | None, threshold: float, device: str, as_json: bool) -> None:
+    """Score the detector on the labelled pictures in FOLDER."""
+    from ..datasets.label_files import labelled_photos
+    from ..models.detector import open_detector
+    from ..models.training import evaluation
+
+    photos = labelled_photos(folder, "val")
+    examples = (photo.read() for photo in _with_bar(photos, len(photos), "Scoring"))
+    score = asdict(evaluation.evaluate(open_detector(device, weights), examples, threshold))
+    if as_json:
+        print_json(score)
+        return
+    for name, value in score.items():
+        unit = " base widths" if name.endswith("error") else ""
+        click.echo(f"{name.replace('_', ' '):14} {'-' if value is None else f'{value}{unit}'}")
+
+
+def _with_bar(items: Iterable[Item], count: int, label: str) -> Iterator[Item]:
+    with click.progressbar(items, count, label, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield from bar

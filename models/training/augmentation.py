@@ -1,0 +1,75 @@
+"""Turn clean pictures into a training batch, as varied as real cameras would make them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ...datasets.labels import KEYPOINTS, Example
+
+BLUR_REACH = 3
+JPEG_BLOCK = 8
+
+
+def as_batch(examples: Sequence[Example], luck: torch.Generator) -> dict[str, Tensor]:
+    """What ultralytics' loss reads, on `luck`'s device. Positions are shares of the side."""
+    labels, side_px = [label for example in examples for label in example.labels], len(examples[0].pixels)
+    boxes = (np.reshape([label.box_px for label in labels], (-1, 2, 2)) + 0.5) / side_px
+    points = (np.reshape([label.keypoints_px for label in labels], (-1, KEYPOINTS, 2)) + 0.5) / side_px
+    targets = {
+        "batch_idx": np.repeat(np.arange(len(examples)), [len(example.labels) for example in examples]),
+        "cls": np.array([label.kind for label in labels]),
+        "bboxes": np.hstack([boxes.mean(1), boxes[:, 1] - boxes[:, 0]]),
+        "keypoints": np.concatenate([np.nan_to_num(points), np.isfinite(points[..., :1])], axis=2),
+    }
+    pictures = torch.from_numpy(np.stack([example.pixels for example in examples])).to(luck.device)
+    images = through_cameras(pictures.permute(0, 3, 1, 2) / 255, luck).contiguous(memory_format=torch.channels_last)
+    return {"img": images} | {key: torch.from_numpy(value).float().to(luck.device) for key, value in targets.items()}
+
+
+def through_cameras(images: Tensor, luck: torch.Generator) -> Tensor:
+    """Uneven light, white balance, tone, blur, noise, sharpening and compression, drawn afresh for each image."""
+    count, _, height, width = images.shape
+
+    def uniform(low: float, high: float, channels: int = 1) -> Tensor:
+        return low + (high - low) * torch.rand(count, channels, 1, 1, generator=luck, device=luck.device)
+
+    def normal(rows: int, columns: int) -> Tensor:
+        return torch.randn(count, 1, rows, columns, generator=luck, device=luck.device)
+
+    uneven = functional.interpolate(1 + uniform(0, 0.15) * normal(4, 4), (height, width), mode="bilinear")
+    images = images * uneven * uniform(0.88, 1.12, channels=3) * uniform(0.7, 1.3)
+    luma = images.mean(1, keepdim=True)
+    images = (luma + (images - luma) * uniform(0.5, 1.5)).clamp(1e-3, 1) ** uniform(0.75, 1.45)
+    images = torch.lerp(images, images * images * (3 - 2 * images), uniform(-0.3, 1))  # contrast
+    images = _blurred(images, (0.25 + 1.3 * uniform(0, 1) ** 2.5) * uniform(0.8, 1.25, channels=2))
+    images = images + normal(height, width) * 0.035 * uniform(0, 1) ** 2
+    detail = images - _blurred(images, uniform(0.8, 1.8).expand(-1, 2, 1, 1))
+    images = images + detail * uniform(-0.5, 1.5).clamp(min=0)
+    return _compressed(images, 0.002 + 0.05 * uniform(0, 1) ** 2).clamp(0, 1)
+
+
+def _blurred(images: Tensor, sigmas_px: Tensor) -> Tensor:
+    """`sigmas_px` is (count, 2, 1, 1): each image's own, across and down."""
+    count, channels, height, width = images.shape
+    steps = torch.arange(-BLUR_REACH, BLUR_REACH + 1, device=images.device)
+    taps = (-0.5 * (steps / sigmas_px[..., 0]) ** 2).softmax(-1).repeat_interleave(channels, 0)
+    planes = functional.pad(images.reshape(1, -1, height, width), [BLUR_REACH] * 4, mode="replicate")
+    planes = functional.conv2d(planes, taps[:, 0, None, None, :], groups=count * channels)
+    return functional.conv2d(planes, taps[:, 1, None, :, None], groups=count * channels).reshape(images.shape)
+
+
+def _compressed(images: Tensor, coarseness: Tensor) -> Tensor:
+    """As JPEG does: colour at half the resolution, and brightness as rounded cosines in blocks."""
+    k = torch.arange(JPEG_BLOCK, device=images.device)
+    cosines = torch.cos((2 * k + 1) * k[:, None] * torch.pi / (2 * JPEG_BLOCK)) / 2
+    cosines[0] /= 2**0.5
+    transform = torch.kron(cosines, cosines)[..., None, None]
+    quanta = (1 + 0.5 * (k + k[:, None])).reshape(-1, 1, 1) * coarseness
+    luma = images.mean(1, keepdim=True)
+    chroma = functional.interpolate(functional.avg_pool2d(images - luma, 2), scale_factor=2, mode="bilinear")
+    blocks = functional.conv2d(functional.pixel_unshuffle(luma, JPEG_BLOCK), transform)
+    rounded = functional.conv2d((blocks / quanta).round() * quanta, transform.transpose(0, 1))
+    return torch.add(functional.pixel_shuffle(rounded, JPEG_BLOCK), chroma)

@@ -1,0 +1,152 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tapeless.cli import run
+from tapeless.core.refusal import Refusal
+from tapeless.datasets import labels
+from tapeless.datasets.chance import Chance
+from tapeless.datasets.crops import lay_out_crop
+from tapeless.models import outlines
+from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector, with_ultralytics
+
+torch = pytest.importorskip("torch")
+
+from safetensors.torch import load_file, save_file  # noqa: E402
+
+from tapeless.models import network  # noqa: E402
+from tapeless.models.training import runs  # noqa: E402
+from tapeless.models.training.augmentation import as_batch  # noqa: E402
+from tapeless.models.training.examples import cut_from  # noqa: E402
+from tapeless.models.training.learner import Learner  # noqa: E402
+from tapeless.models.training.plan import Plan  # noqa: E402
+
+SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
+
+
+@pytest.fixture(scope="module")
+def example():
+    return lay_out_crop(5, 160, realistic=False).traced()
+
+
+@pytest.fixture(scope="module")
+def fine_tuned(tmp_path_factory):
+    """A run on labelled photos that was interrupted after two steps, then resumed from the command line."""
+    folder = tmp_path_factory.mktemp("training")
+    assert run(["dataset", str(folder / "photos"), "--count", "3", "--side", "128"]) == 0
+    plan = Plan(steps=3, batch=2, side=96, start=SHIPPED, photos=folder / "photos")
+
+    def interrupt(progress):
+        if progress.step == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        runs.train(folder / "run", plan, "cpu", interrupt)
+    assert Learner.load(folder / "run" / runs.CHECKPOINT, "cpu").steps_done == 2
+    assert run(["train", str(folder / "run"), "--resume", "--steps", "4", "--device", "cpu"]) == 0
+    return folder / "run"
+
+
+def test_the_labels_the_network_and_the_detector_name_the_same_things():
+    assert labels.CLASSES == outlines.KINDS
+    assert labels.KEYPOINTS == outlines.KEYPOINTS
+
+
+def test_a_resumed_run_finishes_with_changed_weights(fine_tuned):
+    learner = Learner.load(fine_tuned / runs.CHECKPOINT, "cpu")
+    assert learner.steps_done == 4
+    assert {int(state["step"]) for state in learner.optimiser.state.values()} == {4}
+    trained, shipped = load_file(fine_tuned / "bases.safetensors"), load_file(SHIPPED)
+    assert trained.keys() == shipped.keys()
+    assert not torch.equal(trained["model.0.conv.weight"], shipped["model.0.conv.weight"])
+
+
+@pytest.mark.parametrize("which", ["fine-tuned", "shipped"])
+def test_the_two_back_ends_agree(which, fine_tuned, example):
+    weights = SHIPPED if which == "shipped" else fine_tuned / "bases.safetensors"
+    pictures = [example.pixels, example.pixels[:128]]
+    in_onnx, in_torch = (d.find(pictures) for d in (open_detector("cpu", weights), with_ultralytics(weights, "cpu")))
+    for one, other in zip(in_onnx, in_torch, strict=True):
+        assert len(one) == len(other) > 0
+        nearest = np.linalg.norm(one.centres_px[:, None] - other.centres_px, axis=2).argmin(1)
+        assert one.rims_px == pytest.approx(other.rims_px[nearest], abs=0.1)
+        assert one.kind_scores == pytest.approx(other.kind_scores[nearest], abs=0.01)
+
+
+def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, example):
+    batch = as_batch([cut_from(Chance(seed), example, 64) for seed in (0, 1)], torch.Generator().manual_seed(0))
+    learner = Learner.begin(Plan(steps=10, batch=2, rate=0.002), "cpu")
+    losses = [learner.step(batch) for _ in range(8)]
+    assert losses[-1] < 0.8 * losses[0]
+    learner.save(tmp_path / "checkpoint")
+    resumed = Learner.load(tmp_path / "checkpoint", "cpu")
+    assert [resumed.step(batch) for _ in range(2)] == pytest.approx([learner.step(batch) for _ in range(2)], rel=1e-3)
+    torch.testing.assert_close(resumed.average.state_dict(), learner.average.state_dict(), atol=1e-3, rtol=1e-3)
+
+
+def test_a_batch_with_no_bases_can_be_learnt_from(example):
+    batch = as_batch([labels.Example(example.pixels[:64, :64], [])] * 2, torch.Generator().manual_seed(0))
+    assert Learner.begin(Plan(steps=1, batch=2), "cpu").step(batch) > 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_labels_follow_their_pixels_through_a_cut(seed):
+    pixels = np.zeros((150, 400, 3), np.uint8)
+    pixels[30:70, 100:180] = 255
+    outline = np.array([[99.5, 29.5], [179.5, 29.5], [179.5, 69.5], [99.5, 69.5]])
+    cut = cut_from(Chance(seed), labels.Example(pixels, [labels.label_from_outline(1, outline)]), 320).mirrored()
+    rows, columns = np.nonzero(cut.pixels[..., 0] > 135)
+    assert cut.labels[0].centre_px == pytest.approx((columns.mean(), rows.mean()), abs=0.6)
+
+
+def test_a_wider_network_is_recognised_from_its_file(tmp_path):
+    save_file(network.untrained_network("s").state_dict(), tmp_path / "s.safetensors")
+    assert network.build_network(tmp_path / "s.safetensors").yaml["scale"] == "s"
+
+
+@pytest.mark.parametrize("tensors", [{"weight": torch.ones(3)}, {"model.0.conv.weight": torch.ones(16, 3, 3, 3)}])
+def test_foreign_weights_are_refused(tmp_path, tensors):
+    save_file(tensors, tmp_path / "other.safetensors")
+    with pytest.raises(Refusal, match="some other network"):
+        network.build_network(tmp_path / "other.safetensors")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["new", "--resume"], "no checkpoint"),
+        (["damaged", "--resume"], "damaged"),
+        (["damaged"], "already holds a run"),
+        (["."], "not empty"),
+        (["new", "--resume", "--batch", "4"], "keeps its settings"),
+        (["new", "--side", "100"], "multiple of 32"),
+        (["new", "--rate", "nan"], "rate"),
+        (["new", "--device", "abacus"], "abacus"),
+        (["new", "--photos", "damaged"], "no labelled photo"),
+        (["new", "--weights", f"damaged/{runs.CHECKPOINT}"], "not a safetensors file"),
+    ],
+)
+def test_train_refuses_before_it_writes_anything(tmp_path, monkeypatch, capsys, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "damaged").mkdir()
+    (tmp_path / "damaged" / runs.CHECKPOINT).write_text("not tensors")
+    assert run(["train", *arguments]) == 2
+    [message] = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert [path.name for path in tmp_path.rglob("*")] == ["damaged", runs.CHECKPOINT]
+
+
+def test_importing_the_network_is_silent_offline_and_changes_no_other_library():
+    script = """
+import json, os, cv2, torch
+from PIL import Image
+state = lambda: [cv2.getNumThreads(), torch.get_num_threads(), id(Image.open), os.environ.get("OMP_NUM_THREADS")]
+before = state()
+import tapeless.models.network, ultralytics.utils
+print(json.dumps([state() == before, ultralytics.utils.ONLINE]))
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert json.loads(printed) == [True, False]
