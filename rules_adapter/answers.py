@@ -43,6 +43,13 @@ class Ruling(Answer):
     )
 
 
+class MetricDistance(Answer):
+    """For the games that measure in centimetres."""
+
+    distance_in: float = Field(description="The distance measured.")
+    distance_cm: float = Field(description="The same, in centimetres.")
+
+
 def yes_if(holds: object) -> Literal["yes", "no"]:
     """A verdict, which is also the tone of the shapes that show it."""
     return "yes" if holds else "no"

@@ -9,6 +9,7 @@ from ..core.refusal import Refusal
 from .answers import Answer, decided_fields
 from .layout import Layout
 from .nudges import ANGLE_REACH, POSITION_REACH, Nudge, nudges
+from .pieces import listed
 from .questions import Question
 from .scene import Scene
 
@@ -80,7 +81,7 @@ def _doubted(answer: Answer, others: dict[str, list[Any]], margin_in: float, lay
             "overlay": tuple(s.but(tone="doubt") if s.tone in ("yes", "no") else s for s in answer.overlay),
         }
     else:
-        names = " and ".join(f"`{name}`" for name in unsure)
+        names = listed([f"`{name}`" for name in unsure])
         changes["why"] = f"{reason}; but the errors could change {names}, which a tape or a closer photo would settle."
     return answer.model_copy(update=changes)
 

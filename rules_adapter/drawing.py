@@ -1,6 +1,6 @@
 """Overlay shapes for the things that rules measure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..core.shapes import Area, Circle, Label, Line, Shape, Spot, Tone
 from .geometry import Point, Region, Segment, along
@@ -54,6 +54,11 @@ def outlines(
 def parties(firsts: Iterable[Region], seconds: Iterable[Region] = ()) -> list[Shape]:
     """Who asks, and about whom."""
     return outlines(firsts, "from") + outlines(seconds, "to")
+
+
+def verdicts(regions: Sequence[Region], failing: Collection[Region]) -> list[Shape]:
+    """Those that pass a rule and those that do not."""
+    return outlines((r for r in regions if r not in failing), "yes") + outlines(failing, "no")
 
 
 def ring(regions: Sequence[Region], distance_in: float, tone: Tone = "plain") -> list[Shape]:

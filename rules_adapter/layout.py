@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -11,18 +11,18 @@ from ..core.bases import Rect
 from ..core.lengths import MM_PER_IN
 from ..core.refusal import did_you_mean, quoted
 from ..core.table import Model, Table, Terrain
-from .geometry import SLACK_IN, Point, Region, gap_in, linked_groups
+from .geometry import SLACK_IN, Region, gap_in, linked_groups
 from .geometry.gaps import least_gap_in
-from .geometry.points import off_segment_in
+from .geometry.index import Index
 from .pieces import Feature, Figure
 from .traits import TraitReader, Traits, trait_names
 
 if TYPE_CHECKING:
     from .game import Game
 
-_CELL_IN = 6.0
+_BLOCK_REACH_IN = 8.0  # a model may swing with its block, from as far out as this
 _TYPED_IN = 0.01  # positions are typed to about this
-_MOST_SHIFT = 3.0  # no point of a base is ever shifted by more than this many times its error
+MOST_SHIFT = 3.0  # no point of a base is ever shifted by more than this many times its error
 _TOUCHING_SHARE = 0.7  # of two errors combined: bases that truly touch are measured closer than this 95 times in 100
 
 
@@ -88,56 +88,31 @@ class Layout:
         return self._figures[name]
 
     @cached_property
-    def _circles(self) -> dict[str, tuple[Point, float]]:
-        """For each model, a circle that holds it however its errors fall."""
-        return {
-            name: (
-                (model.x_in, model.y_in),
-                max(math.hypot(model.base.width_mm, model.base.depth_mm) / (2 * MM_PER_IN), traits.overhang_in)
-                + _MOST_SHIFT * model.error_in,
-            )
-            for name, traits in self.model_traits.items()
-            for model in (self.models[name],)
-        }
+    def model_index(self) -> Index:
+        """Each model's circle holds it however its errors fall."""
+        circles = {}
+        for name, model in self.models.items():
+            width_mm, depth_mm, is_square = model.base.width_mm, model.base.depth_mm, isinstance(model.base, Rect)
+            across_mm = math.hypot(width_mm, depth_mm) if is_square else max(width_mm, depth_mm)
+            reach_in = max(across_mm / (2 * MM_PER_IN), self.model_traits[name].overhang_in)
+            swing_in = _BLOCK_REACH_IN * math.radians(model.facing_error_deg) if is_square or model.block else 0
+            circles[name] = (model.x_in, model.y_in), reach_in + MOST_SHIFT * model.error_in + swing_in
+        return Index(circles)
 
     @cached_property
-    def _cells(self) -> list[tuple[Point, float, list[str]]]:
-        """The squares of a grid that hold models, each with a circle round those models."""
-        names = defaultdict(list)
-        for name, ((x, y), _) in self._circles.items():
-            names[x // _CELL_IN, y // _CELL_IN].append(name)
-        return [
-            (
-                ((column + 0.5) * _CELL_IN, (row + 0.5) * _CELL_IN),
-                _CELL_IN / math.sqrt(2) + max(self._circles[name][1] for name in held),
-                held,
-            )
-            for (column, row), held in names.items()
-        ]
-
-    def models_near(self, start: Point, end: Point, within_in: float) -> Iterator[str]:
-        """Every model that may come within a distance of a segment, and a few more."""
-        (x0, y0), (x1, y1), circles = start, end, self._circles
-        left, right, bottom, top = min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1)
-        for (x, y), reach_in, held in self._cells:
-            reach_in += within_in
-            if not (left - reach_in <= x <= right + reach_in and bottom - reach_in <= y <= top + reach_in):
-                continue
-            if off_segment_in((x, y), start, end) <= reach_in:
-                for name in held:
-                    centre, radius_in = circles[name]
-                    if off_segment_in(centre, start, end) <= radius_in + within_in:
-                        yield name
-
-    @cached_property
-    def squad_circles(self) -> dict[str, tuple[Point, float]]:
-        """For each unit, a circle that holds even the corners of a rectangle drawn round it."""
+    def squad_index(self) -> Index:
+        """Each unit's circle holds even the corners of a rectangle drawn round it."""
         circles = {}
         for name, members in self.members.items():
-            spread = Region([self._circles[member][0] for member in members])
-            reach_in = spread.reach_in + max(self._circles[member][1] for member in members)
-            circles[name] = spread.centre, reach_in * math.sqrt(2)
-        return circles
+            centres, reaches = zip(*(self.model_index.circles[member] for member in members), strict=True)
+            spread = Region(centres, max(reaches))
+            circles[name] = spread.centre, spread.reach_in * math.sqrt(2)
+        return Index(circles)
+
+    @cached_property
+    def feature_index(self) -> Index:
+        pieces = self.features.values()
+        return Index({p.id: (p.centre, p.reach_in + MOST_SHIFT * p.terrain.error_in) for p in pieces})
 
     def seem_to_touch(self, first: str, second: str) -> bool:
         """Whether the camera cannot tell two bases from touching."""

@@ -1,6 +1,6 @@
 """Models, units and terrain as the rules see them: regions, with their traits read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
@@ -14,6 +14,7 @@ from .geometry.regions import oval_corners, rectangle_corners
 from .traits import ModelTraits, TerrainTraits, UnitTraits
 
 HEIGHT_PER_WIDTH = 1.3
+_MOST_NAMED = 3
 _LEAST_SHARE = 0.2  # however large its error, a thing never shrinks below this share of its size
 
 
@@ -120,3 +121,15 @@ class Feature(Region, Generic[TerrainTraits]):
 def ids(pieces: Iterable[Figure[Any] | Squad[Any, Any] | Feature[Any]]) -> list[str]:
     """Sorted, each once."""
     return sorted({piece.id for piece in pieces})
+
+
+def named(pieces: Iterable[Figure[Any] | Squad[Any, Any] | Feature[Any]]) -> str:
+    """Their ids, for a sentence."""
+    return listed(ids(pieces))
+
+
+def listed(words: Sequence[str]) -> str:
+    """`a1`, `a1 and a2`, `a1, a2, a3 and 4 more`; `none` if there are none."""
+    if len(words) > _MOST_NAMED + 1:
+        words = [*words[:_MOST_NAMED], f"{len(words) - _MOST_NAMED} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0] if words else "none"

@@ -1,16 +1,17 @@
 """The table as a rule reads it."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import combinations, product
 from typing import Any, Generic, TypeVar
 
 from ..core.refusal import Refusal, did_you_mean, quoted
 from ..core.shapes import Shape
-from .geometry import SLACK_IN, Region, Segment, gap_in, within
+from .geometry import SLACK_IN, Region, Segment, gap_in, overlaps, within
 from .geometry.gaps import least_gap_in
 from .geometry.points import off_segment_in
-from .layout import Layout
+from .layout import MOST_SHIFT, Layout
 from .nudges import Nudge
 from .pieces import AS_MEASURED, Feature, Figure, Squad
 from .traits import ModelTraits, TerrainTraits, UnitTraits
@@ -116,42 +117,67 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         width_in, depth_in = self.table.mat.width_in, self.table.mat.depth_in
         return Region([(0, 0), (width_in, 0), (width_in, depth_in), (0, depth_in)])
 
-    def figures_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Figure[ModelTraits]]:
+    def figures_near(
+        self,
+        regions: Sequence[Region],
+        within_in: float = 0.0,
+        wanted: Callable[[Figure[ModelTraits]], object] | None = None,
+    ) -> list[Figure[ModelTraits]]:
         """A sieve: every model within a distance of the hull of the regions, and a few more, in the order of their ids.
 
-        Give both parties to get whatever may stand between them. The parties themselves are in the list.
+        Give both parties to get whatever may stand between them. `wanted` is asked of each figure as measured, about
+        its side or its traits, which saves nudging the rest.
         """
         if not regions:
             return []
         (start, end), width_in = _capsule(regions)
-        return [self.figure(name) for name in sorted(self._layout.models_near(start, end, width_in + within_in))]
+        near = sorted(self._layout.model_index.near(start, end, width_in + within_in))
+        return [self.figure(name) for name in near if wanted is None or wanted(self._layout.figure(name))]
 
-    def squads_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Squad[ModelTraits, UnitTraits]]:
+    def squads_near(
+        self, regions: Sequence[Region], within_in: float = 0.0, but: Container[str] = ()
+    ) -> list[Squad[ModelTraits, UnitTraits]]:
         """The same sieve for units, each taken to fill a rectangle drawn round it."""
         if not regions:
             return []
-        spine, width_in = _capsule(regions)
-        circles = self._layout.squad_circles.items()
-        near = [name for name, (at, reach) in circles if off_segment_in(at, *spine) <= reach + width_in + within_in]
-        return [self.squad(name) for name in sorted(near)]
+        (start, end), width_in = _capsule(regions)
+        near = self._layout.squad_index.near(start, end, width_in + within_in)
+        return [self.squad(name) for name in sorted(near) if name not in but]
 
     def features_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Feature[TerrainTraits]]:
         """The same sieve for terrain."""
         if not regions:
             return []
-        spine, width_in = _capsule(regions)
+        (start, end), width_in = _capsule(regions)
         return [
-            self.feature(name)
-            for name, piece in sorted(self._layout.features.items())
-            if off_segment_in(piece.centre, *spine)
-            <= piece.reach_in + 3 * piece.terrain.error_in + width_in + within_in
+            self.feature(name) for name in sorted(self._layout.feature_index.near(start, end, width_in + within_in))
         ]
 
     def touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits], within_in: float = 0.0) -> bool:
-        """The gap is within the game's tolerance, or the camera cannot tell it from none, or the players say so."""
+        """The gap is within the game's tolerance, or the camera cannot tell it from none, or players say so."""
         if within(least_gap_in(a, b), within_in) and within(gap_in(a, b), within_in):
             return True
         return self.declared_touching(a, b) or self._layout.seem_to_touch(a.id, b.id)
+
+    def touching_pairs(
+        self,
+        firsts: Sequence[Figure[ModelTraits]],
+        seconds: Sequence[Figure[ModelTraits]] | None = None,
+        within_in: float = 0.0,
+    ) -> list[tuple[Figure[ModelTraits], Figure[ModelTraits]]]:
+        """Each pair, one from either group or two from the only one, that is `touching`."""
+        error_in = max((figure.model.error_in for figure in (*firsts, *(seconds or ()))), default=0)
+        limit_in = math.inf if self._layout.contacts else max(within_in, 2 * MOST_SHIFT * error_in) + SLACK_IN
+        return [
+            (a, b)
+            for a, b in (combinations(firsts, 2) if seconds is None else product(firsts, seconds))
+            if math.dist(a.centre, b.centre) - a.reach_in - b.reach_in <= limit_in and self.touching(a, b, within_in)
+        ]
+
+    def runs_over(self, mover: Figure[ModelTraits], legs: Sequence[Region], other: Figure[ModelTraits]) -> bool:
+        """Whether a base swept along these legs goes over another. Scanned neighbours may begin overlapping a hair."""
+        hair_in = 2 * (mover.model.error_in + other.model.error_in) if self.touching(mover, other) else 0.0
+        return any(overlaps(leg, other, hair_in + SLACK_IN) for leg in legs)
 
     def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
         return bool(self._layout.contacts) and frozenset((a.id, b.id)) in self._layout.contacts

@@ -1,12 +1,13 @@
 """The geometry that all games share. Everything is in inches, seen from above, and knows no rule."""
 
-from .gaps import Gap, covers, gap, gap_in, nearest, overlaps, pairs_within, within
+from .crowds import sightings
+from .gaps import Gap, by_gap, covers, gap, gap_in, nearest, overlaps, pairs_within, within
 from .groups import linked_groups, spanning_links
-from .lines import Span, crosses, joined, length_inside_in, shadows, spans
+from .lines import Span, crosses, flanks, joined, length_inside_in, runs_inside, shadows, spans
 from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg, heading, path_length_in, turn_deg
 from .regions import Region, clipped, disc, hull, oval, rectangle, swept, wedge
 from .routes import shortest_route
-from .sight import Sight, between, critical_lines, sight, sightings
+from .sight import Sight, between, critical_lines, sight
 
 __all__ = [
     "SLACK_IN",
@@ -20,11 +21,13 @@ __all__ = [
     "along",
     "bearing_deg",
     "between",
+    "by_gap",
     "clipped",
     "covers",
     "critical_lines",
     "crosses",
     "disc",
+    "flanks",
     "gap",
     "gap_in",
     "heading",
@@ -38,6 +41,7 @@ __all__ = [
     "pairs_within",
     "path_length_in",
     "rectangle",
+    "runs_inside",
     "shadows",
     "shortest_route",
     "sight",

@@ -63,6 +63,11 @@ def nearest(firsts: Iterable[AnyRegion], seconds: Iterable[OtherRegion]) -> Gap[
     return best
 
 
+def by_gap(regions: Iterable[AnyRegion], others: Sequence[Region], furthest_first: bool = False) -> list[AnyRegion]:
+    """In order of their gaps to a group. Ties keep the order given."""
+    return sorted(regions, key=lambda each: round(nearest([each], others).length_in / SLACK_IN), reverse=furthest_first)
+
+
 def pairs_within(
     limit_in: float, firsts: Sequence[AnyRegion], seconds: Sequence[AnyRegion] | None = None
 ) -> Iterator[tuple[AnyRegion, AnyRegion]]:

@@ -1,12 +1,12 @@
 """Where one straight line runs inside regions."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
 from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg
-from .regions import Region, rectangle
+from .regions import Region
 
 _CORNER_IN = 1e-4
 
@@ -41,8 +41,8 @@ def chords(region: Region, origin: Point, direction: Point, graze_in: float) -> 
     local = [((px - x) * dx + (py - y) * dy, (py - y) * dx - (px - x) * dy) for px, py in region.points]
     if region.radius_in:
         return _rounded_chords(local, region.radius_in + graze_in)
-    grazed = [(ahead, ahead) for ahead, left in local if abs(left) <= abs(graze_in)]
-    if not grazed:
+    blur_in = abs(graze_in)
+    if not (grazed := [(ahead, ahead) for ahead, left in local if -blur_in <= left <= blur_in]):
         return _polygon_chords(local, 0)
     on_left, on_right = _polygon_chords(local, graze_in), _polygon_chords(local, -graze_in)
     if graze_in >= 0:
@@ -63,6 +63,8 @@ def _polygon_chords(local: list[Point], level: float) -> list[Span]:
         if (left0 > level) != (left1 > level):
             crossings.append(ahead0 + (ahead1 - ahead0) * (level - left0) / (left1 - left0))
         ahead0, left0 = ahead1, left1
+    if len(crossings) < 3:
+        return [(min(crossings), max(crossings))] if crossings else []
     crossings.sort()
     return list(zip(crossings[::2], crossings[1::2], strict=True))
 
@@ -76,8 +78,11 @@ def _rounded_chords(local: list[Point], radius_in: float) -> list[Span]:
         if abs(start[1]) <= radius_in:
             half = math.sqrt(radius_in**2 - start[1] ** 2)
             found.append((start[0] - half, start[0] + half))
-        strip = rectangle(Frame(along(start, end, 0.5), bearing_deg(start, end)), 2 * radius_in, math.dist(start, end))
-        found += _polygon_chords(list(strip.points), 0)
+        if length := math.dist(start, end):
+            dx, dy = (start[1] - end[1]) * radius_in / length, (end[0] - start[0]) * radius_in / length
+            strip = [(start[0] + dx, start[1] + dy), (end[0] + dx, end[1] + dy)]
+            strip += [(end[0] - dx, end[1] - dy), (start[0] - dx, start[1] - dy)]
+            found += _polygon_chords(strip, 0)
     return joined(found)
 
 
@@ -101,6 +106,14 @@ def crosses(region: Region, start: Point, end: Point) -> bool:
 def length_inside_in(regions: Iterable[Region], start: Point, end: Point) -> float:
     """Overlaps count once."""
     return sum(b - a for a, b in joined(span for region in regions for span in spans(region, start, end)))
+
+
+def runs_inside(path: Sequence[Point], regions: Iterable[Region]) -> bool:
+    """Whether the whole path lies in the regions taken together. It may run along an outline."""
+    grounds = [region.grown(2 * SLACK_IN) for region in regions]
+    return any(ground.holds(path[0]) for ground in grounds) and all(
+        length_inside_in(grounds, *leg) >= math.dist(*leg) - 2 * SLACK_IN for leg in pairwise(path)
+    )
 
 
 def outline_crossings(a: Region, b: Region) -> list[Point]:
@@ -146,6 +159,16 @@ def _silhouette(region: Region, eye: Point) -> list[Point]:
     if not region.radius_in:
         return list(region.points)
     return [point for corner in region.points for point in tangent_points(corner, region.radius_in, eye)]
+
+
+def flanks(region: Region, eye: Point) -> list[Point]:
+    """The two points at which lines from the eye graze a disc or a convex polygon; none from inside it."""
+    if len(region.points) == 1:
+        return tangent_points(region.centre, region.radius_in, eye)
+    if region.holds(eye):
+        return []
+    frame = Frame(eye, bearing_deg(eye, region.centroid))
+    return [pick(region.points, key=frame.bearing_deg) for pick in (min, max)]
 
 
 def tangent_points(centre: Point, radius_in: float, eye: Point) -> list[Point]:

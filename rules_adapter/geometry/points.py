@@ -46,7 +46,11 @@ def nearest_share(point: Point, start: Point, end: Point) -> float:
 
 
 def off_segment_in(point: Point, start: Point, end: Point) -> float:
-    return math.dist(point, along(start, end, nearest_share(point, start, end)))
+    x, y, dx, dy = point[0] - start[0], point[1] - start[1], end[0] - start[0], end[1] - start[1]
+    if (ahead := x * dx + y * dy) <= 0:
+        return math.hypot(x, y)
+    squared = dx * dx + dy * dy
+    return math.hypot(x - dx, y - dy) if ahead >= squared else abs(y * dx - x * dy) / math.sqrt(squared)
 
 
 def leftness(start: Point, end: Point, point: Point) -> float:

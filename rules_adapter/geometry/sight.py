@@ -6,7 +6,7 @@ brought in only once it has blocked a line, which leaves most of a crowded table
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Generic, NamedTuple
@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple
 from .gaps import gap, least_gap_in
 from .lines import chords, outline_crossings
 from .points import SLACK_IN, Point, Segment, off_segment_in
-from .regions import AnyRegion, OtherRegion, Region, hull
+from .regions import AnyRegion, Region
 
 _CLEARANCE_IN = 1e-5  # a line tried passes this far from the obstacle it rests on
 _GRAZE_IN = _CLEARANCE_IN / 4
@@ -55,7 +55,12 @@ class _Line(NamedTuple):
 
     def blocker(self, obstacles: Iterable[AnyRegion]) -> AnyRegion | None:
         origin, direction, start_in, end_in = self
+        dx, dy = direction
+        level = origin[1] * dx - origin[0] * dy
         for obstacle in obstacles:
+            x, y = obstacle.centre
+            if abs(y * dx - x * dy - level) > obstacle.reach_in + _GRAZE_IN:
+                continue
             for enters, leaves in chords(obstacle, origin, direction, _GRAZE_IN):
                 if leaves > start_in + SLACK_IN and enters < end_in - SLACK_IN:
                     return obstacle
@@ -199,41 +204,3 @@ def critical_lines(viewer: Region, target: Region, obstacles: Iterable[Region]) 
     yield from (line.segment() for line in search.between_ends())
     for obstacle in between(viewer, target, obstacles):
         yield from (line.segment() for line in search.past(obstacle))
-
-
-def sightings(
-    viewers: Sequence[AnyRegion],
-    targets: Sequence[OtherRegion],
-    sees: Callable[[AnyRegion, OtherRegion], object],
-    walls: Sequence[Region] = (),
-) -> dict[OtherRegion, AnyRegion]:
-    """Each target that is seen, with one viewer for which `sees` is true, asking about as few pairs as it can.
-
-    `walls` are obstacles that block every pair alike, and may include the targets. They let
-    a hidden target be dismissed in one look.
-    """
-    found: dict[OtherRegion, AnyRegion] = {}
-    if not viewers or not targets:
-        return found
-    queue = sorted(viewers, key=lambda viewer: math.dist(viewer.centre, targets[0].centre))
-    crowd = None
-    for target in targets:
-        for tried, viewer in enumerate(queue):
-            if sees(viewer, target):
-                found[target] = viewer
-                queue.insert(0, queue.pop(tried))
-                break
-            if tried == 0 and walls and len(queue) > 2:
-                if crowd is None:
-                    crowd = _around(viewers)
-                    if not found and not sight(crowd, _around(targets), (w for w in walls if w not in targets)):
-                        return found
-                if not sight(crowd, target, walls):
-                    break
-    return found
-
-
-def _around(regions: Sequence[Region]) -> Region:
-    """A convex region of few corners that holds them all."""
-    radius_in = max(region.radius_in if len(region.points) <= 4 else region.reach_in for region in regions)
-    return hull(Region(region.points if len(region.points) <= 4 else (region.centre,), radius_in) for region in regions)

@@ -63,9 +63,8 @@ def in_reach(scene: Battle, rule: Reach, a: Model, b: Model) -> bool:
 def pairs_in_reach(
     scene: Battle, rule: Reach, firsts: Sequence[Model], seconds: Sequence[Model] | None = None
 ) -> list[tuple[Model, Model]]:
-    slack_in = 2 * max((model.model.error_in for model in (*firsts, *(seconds or ()))), default=0)
-    limit_in = math.inf if scene.table.contacts else rule.within_in + slack_in
-    return [(a, b) for a, b in pairs_within(limit_in, firsts, seconds) if in_reach(scene, rule, a, b)]
+    flat = scene.touching_pairs(firsts, seconds, rule.within_in)
+    return [(a, b) for a, b in flat if a.z_in == b.z_in or in_reach(scene, rule, a, b)]
 
 
 def reach_words(scene: Battle, rule: Reach) -> str:
@@ -169,8 +168,7 @@ class Within(Ranged):
                 lambda: [
                     *drawing.ring(places, self.limit_in, "to"),
                     *drawing.outlines(places, "to"),
-                    *drawing.outlines((model for model in models if model not in out), "yes"),
-                    *drawing.outlines(out, "no"),
+                    *drawing.verdicts(models, out),
                     *drawing.tape(furthest.line, scene.length(furthest.length_in), yes_if(not out)),
                 ]
             ),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ...geometry import Region, between, disc, hull, overlaps, sightings, within
 from ...geometry.gaps import least_gap_in
+from ...pieces import ids
 from .measuring import measure
 from .settings import Battle, Model, Piece, profile_of
 from .solids import SKY_IN, Look, Solid, look, terrain_solids
@@ -30,10 +31,10 @@ class Lookout:
         self.crowd = []
         if self.rule.whole_units_block:
             parties = {model.squad_id for model in (*viewers, *targets)}
-            others = [unit for unit in scene.squads_near(ends) if unit.id not in parties]
+            others = scene.squads_near(ends, but=parties)
             self.crowd = [self._solid(unit.id, hull(unit.figures), unit.figures) for unit in others]
             ignored |= {unit.id for unit in others}
-        self.crowd += [self.figure(model) for model in scene.figures_near(ends) if model.squad_id not in ignored]
+        self.crowd += map(self.figure, scene.figures_near(ends, wanted=lambda model: model.squad_id not in ignored))
         self._by_ground = {solid.ground: solid for solid in self.crowd}
         self._looks: dict[tuple[Model, Model], Look] = {}
         self._insides: dict[tuple[Model, Piece], bool] = {}
@@ -110,8 +111,12 @@ class Lookout:
             lowest_in, highest_in = min(s.bottom_in for s in figures), max(s.top_in for s in figures)
             solids = self.crowd + [solid for piece in self.pieces for solid in self._terrain(piece, ends)]
             tall = (solid for solid in solids if solid.bottom_in <= lowest_in and solid.top_in >= highest_in)
-            walls = [solid.ground for solid in tall if solid.ground not in self.viewers]
-        return sightings(self.viewers, self.targets, self.look, walls)
+            walls = [solid.ground for solid in tall]
+        figure, seen_by = self.scene.figure, self.scene.measured.remember(("seen", *ids(ends)), dict[str, str])
+        likely = {figure(target): figure(viewer) for target, viewer in seen_by.items()}
+        seen = sightings(self.viewers, self.targets, self.look, walls, likely)
+        seen_by |= {target.id: viewer.id for target, viewer in seen.items()}
+        return seen
 
     def nearest_seeing(self, target: Model) -> Model:
         """For a target that is seen."""

@@ -1,7 +1,8 @@
 """The questions about sight."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 from pydantic import Field
@@ -10,16 +11,14 @@ from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import SLACK_IN, hull
-from ...pieces import HEIGHT_PER_WIDTH, ids
+from ...pieces import HEIGHT_PER_WIDTH, ids, listed
 from ...questions import Between, Declared
 from ...view import Outlook, View
 from . import cover
 from .measuring import measure, two_parties
 from .seeing import HEAD_SHARE, Lookout
-from .settings import Battle, Model, profile_of
+from .settings import Battle, CoverRule, Model, profile_of
 from .solids import SKY_IN, Look, share_showing, side_view
-
-_MOST_NAMED = 3
 
 
 class SideViewBlock(Declared):
@@ -91,12 +90,13 @@ def _protection(lookout: Lookout, seen: Sequence[Model]) -> tuple[bool | None, b
     rule = profile_of(lookout.scene).cover
     if rule is None:
         return None, None
-    pairs = [(lookout.nearest_seeing(target), target) for target in seen]
     allowed = (len(lookout.targets) - 1) // 2 if rule.most_of_unit else 0
-    covered = bool(pairs) and sum(not cover.has_cover(lookout, rule, *pair) for pair in pairs) <= allowed
-    if (beyond_in := rule.obscured_beyond_in) is None:
-        return covered, None
-    return covered, bool(pairs) and sum(not cover.is_obscured(lookout, beyond_in, *pair) for pair in pairs) <= allowed
+
+    def unit_has(has: Callable[[Lookout, CoverRule, Model, Model], bool]) -> bool:
+        lacking = (target for target in seen if not has(lookout, rule, lookout.nearest_seeing(target), target))
+        return bool(seen) and next(islice(lacking, allowed, None), None) is None
+
+    return unit_has(cover.has_cover), None if rule.obscured_beyond_in is None else unit_has(cover.is_obscured)
 
 
 def _portion(share: float) -> str:
@@ -109,8 +109,7 @@ def _hindrance(lookout: Lookout, viewer: Model, target: Model, found: Look) -> s
     if lookout.is_too_far_to_spot(viewer, target):
         return f"{target.id} is hidden, and {apart} away, beyond {scene.length(lookout.rule.hidden_beyond_in or 0)}"
     names = list(dict.fromkeys(solid.name for solid in found.blockers))
-    named = ", ".join(names[:_MOST_NAMED]) + (" and more" if len(names) > _MOST_NAMED else "")
-    return f"every line from {viewer.id} to {target.id}, {apart} away, is blocked by {named}"
+    return f"every line from {viewer.id} to {target.id}, {apart} away, is blocked by {listed(names)}"
 
 
 def _readings(lookout: Lookout, viewer: Model, target: Model) -> Iterator[str]:
@@ -121,9 +120,9 @@ def _readings(lookout: Lookout, viewer: Model, target: Model) -> Iterator[str]:
         if lookout.rule.from_head:
             yield f"We put the head over the base's centre, {HEAD_SHARE:.0%} of the way up."
         if in_the_way and (guessed := ids(model for model in (viewer, target) if model.model.height_in is None)):
-            yield f"With no height_in, {' and '.join(guessed)}: taken as {HEIGHT_PER_WIDTH} times the base's width."
+            yield f"With no height_in, {listed(guessed)}: taken as {HEIGHT_PER_WIDTH} times the base's width."
         if endless := ids(piece for piece in pieces if piece.height_in is None):
-            yield f"With no height_in, {' and '.join(endless)}: taken as too tall to see over."
+            yield f"With no height_in, {listed(endless)}: taken as too tall to see over."
     if any(
         piece.traits.blocks and lookout.is_in(model, piece) for piece in lookout.pieces for model in (viewer, target)
     ):
