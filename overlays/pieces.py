@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -21,43 +20,55 @@ ID_PENS, UNIT_PENS, TERRAIN_PENS = 7.5, 9.5, 8.5
 SMALLEST_ID_PX = 9
 
 
-def draw_pieces(sheet: Sheet, table: Table, tint: float) -> None:
-    """`tint` is the opacity of a base: slight on a photo, where the figure should show through."""
-    colours = unit_colours(table)
-    for piece in table.terrain:
-        ring = in_space(piece.outline_in)
-        sheet.fill([ring], TERRAIN, 0.25)
-        sheet.outline(ring, TERRAIN, 1.0)
-    for unit, ring in _unit_outlines_in(table).items():
-        sheet.fill([ring], colours[unit], 0.1)
-        sheet.line(np.vstack([ring, ring[:1]]), colours[unit], 0.5, cased=False)
-    for model in table.doubtful:
-        sheet.outline(_base_in(model), NO_SIDE, 0.8, dashed=True)
-    for model in table.models:
-        colour, base = colours.get(model.unit or "", NO_SIDE), _base_in(model)
-        sheet.fill([base], colour, tint, model=model.id)
-        sheet.outline(base, colour, 1.0, dashed=bool(model.doubts))
-        _draw_front(sheet, model, colour)
+class Pieces:
+    """A table's pieces on one sheet. They are drawn in three steps, so that an answer can come between them."""
 
+    def __init__(self, sheet: Sheet, table: Table) -> None:
+        self._sheet, self._table = sheet, table
+        self._colours = unit_colours(table)
+        self._bases_in = {model.id: _base_in(model) for model in (*table.models, *table.doubtful)}
+        members: defaultdict[str, list[Floats]] = defaultdict(list)
+        for model in table.models:
+            if model.unit is not None:
+                members[model.unit].append(self._bases_in[model.id])
+        self._units_in = {unit: _around_in(np.vstack(bases)) for unit, bases in members.items()}
 
-def name_models(sheet: Sheet, table: Table) -> None:
-    """An id stands on its own base, where it cannot be taken for a neighbour's. With no room there, it is left out."""
-    named = [(model, model.id) for model in table.models] + [(model, f"{model.id}?") for model in table.doubtful]
-    for model, text in named:
-        base_px = sheet.camera.to_photo(_base_in(model))
-        size_px = max(SMALLEST_ID_PX, _id_size_px(sheet, base_px, text))
-        sheet.lettering.write(text, base_px.mean(0), size_px, PAPER)
+    def draw(self, tint: float) -> None:
+        """`tint` is the opacity of a base: slight on a photo, where the figure should show through."""
+        sheet = self._sheet
+        for piece in self._table.terrain:
+            ring = in_space(piece.outline_in)
+            sheet.fill([ring], TERRAIN, 0.25)
+            sheet.outline(ring, TERRAIN, 1.0)
+        for unit, ring in self._units_in.items():
+            sheet.fill([ring], self._colours[unit], 0.1)
+            sheet.line(ring, self._colours[unit], 0.5, cased=False)
+        for model in self._table.doubtful:
+            sheet.outline(self._bases_in[model.id], NO_SIDE, 0.8, dashed=True)
+        for model in self._table.models:
+            colour, base = self._colours.get(model.unit or "", NO_SIDE), self._bases_in[model.id]
+            sheet.fill([base], colour, tint, model=model.id)
+            sheet.outline(base, colour, 1.0, dashed=bool(model.doubts))
+            _draw_front(sheet, model, colour)
 
+    def name_models(self) -> None:
+        """An id stands on its own base, where it cannot be taken for a neighbour's, or else is left out."""
+        sheet, doubtful = self._sheet, {model.id for model in self._table.doubtful}
+        for id, base in self._bases_in.items():
+            text, base_px = f"{id}?" if id in doubtful else id, sheet.camera.to_photo(base)
+            size_px = max(SMALLEST_ID_PX, _id_size_px(sheet, base_px, text))
+            sheet.lettering.write(text, base_px.mean(0), size_px, PAPER)
 
-def name_units_and_terrain(sheet: Sheet, table: Table) -> None:
-    colours, outlines = unit_colours(table), _unit_outlines_in(table)
-    for unit in table.units:
-        if unit.id in outlines:
-            text = " \u00b7 ".join(filter(None, [unit.id, unit.name, unit.side]))
-            sheet.label(text, _just_above_px(sheet, outlines[unit.id], UNIT_PENS), colours[unit.id], UNIT_PENS)
-    for piece in table.terrain:
-        inside = shapely.make_valid(shapely.Polygon(piece.outline_in)).representative_point()
-        sheet.label(piece.id, sheet.camera.to_photo([inside.x, inside.y]), TERRAIN, TERRAIN_PENS)
+    def name_units_and_terrain(self) -> None:
+        sheet = self._sheet
+        for unit in self._table.units:
+            if unit.id in self._units_in:
+                text = " \u00b7 ".join(filter(None, [unit.id, unit.name, unit.side]))
+                spot_px = _just_above_px(sheet, self._units_in[unit.id], UNIT_PENS)
+                sheet.label(text, spot_px, self._colours[unit.id], UNIT_PENS)
+        for piece in self._table.terrain:
+            inside = shapely.make_valid(shapely.Polygon(piece.outline_in)).representative_point()
+            sheet.label(piece.id, sheet.camera.to_photo([inside.x, inside.y]), TERRAIN, TERRAIN_PENS)
 
 
 def unit_colours(table: Table) -> dict[str, str]:
@@ -72,18 +83,10 @@ def _base_in(model: Model) -> Floats:
     return in_space(outline_in(model.base, model.x_in, model.y_in, model.facing_deg, points=32), model.z_in)
 
 
-def _unit_outlines_in(table: Table) -> dict[str, Floats]:
-    members: defaultdict[str, list[Model]] = defaultdict(list)
-    for model in table.models:
-        if model.unit is not None:
-            members[model.unit].append(model)
-    return {unit: _around_in(models) for unit, models in members.items()}
-
-
-def _around_in(models: Sequence[Model]) -> Floats:
-    hull = shapely.LineString(np.vstack([_base_in(model)[:, :2] for model in models])).convex_hull
-    ring = shapely.get_coordinates(hull.buffer(UNIT_MARGIN_IN, quad_segs=4))
-    return in_space(ring, min(model.z_in for model in models))
+def _around_in(points_in: Floats) -> Floats:
+    """A closed ring, level with the lowest of the points."""
+    hull = shapely.LineString(points_in[:, :2]).convex_hull
+    return in_space(shapely.get_coordinates(hull.buffer(UNIT_MARGIN_IN, quad_segs=4)), points_in[:, 2].min())
 
 
 def _draw_front(sheet: Sheet, model: Model, colour: str) -> None:

@@ -12,7 +12,7 @@ from ..core.shapes import Label, Shape
 from ..core.table import Mat, Table
 from .marks import PAPER
 from .overlay import Overlay
-from .pieces import draw_pieces, name_models, name_units_and_terrain
+from .pieces import Pieces
 from .sheet import Sheet, in_space
 
 MAP_SIDE_PX = 2400
@@ -48,11 +48,12 @@ def draw_on_map(table: Table, shapes: Sequence[Shape] = ()) -> Overlay:
 
 def _draw(sheet: Sheet, table: Table, shapes: Sequence[Shape], tint: float) -> None:
     """A verdict's lines are drawn over the plain ones, and its labels are placed before the plain ones."""
-    draw_pieces(sheet, table, tint)
-    name_models(sheet, table)
+    pieces = Pieces(sheet, table)
+    pieces.draw(tint)
+    pieces.name_models()
     for shape in sorted(shapes, key=lambda shape: (shape.tone == "plain") == isinstance(shape, Label)):
         sheet.shape(shape)
-    name_units_and_terrain(sheet, table)
+    pieces.name_units_and_terrain()
 
 
 def _bounds_in(table: Table) -> Floats:
