@@ -47,6 +47,8 @@ def handle_errors(app: FastAPI) -> None:
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         fault = error.errors()[0]
         name = fault["loc"][-1]
+        if name == "photo":
+            return problem(422, "The photo is missing. Send it as a file in a form, like curl -F photo=@photo.jpg.")
         return problem(422, describe_fault({**fault, "loc": (name,)}, {name: None}))
 
     @app.exception_handler(HTTPException)

@@ -57,12 +57,16 @@ function schemaSection(title, schema) {
   return section(title, fields.length ? fields : [row("is", typeOf(schema))], schema.description);
 }
 
-const { paths, components } = await (await fetch("/openapi.json")).json();
-for (const [path, methods] of Object.entries(paths)) {
-  for (const [method, route] of Object.entries(methods)) {
-    document.getElementById("routes")?.append(routeSection(`${method.toUpperCase()} ${path}`, route));
+/** @param {{paths: object, components: {schemas: object}}} description */
+function setOut({ paths, components }) {
+  for (const [path, methods] of Object.entries(paths)) {
+    for (const [method, route] of Object.entries(methods)) {
+      document.getElementById("routes")?.append(routeSection(`${method.toUpperCase()} ${path}`, route));
+    }
+  }
+  for (const [name, schema] of Object.entries(components.schemas)) {
+    document.getElementById("schemas")?.append(schemaSection(name, schema));
   }
 }
-for (const [name, schema] of Object.entries(components.schemas)) {
-  document.getElementById("schemas")?.append(schemaSection(name, schema));
-}
+
+fetch("/openapi.json").then((reply) => reply.json()).then(setOut);
