@@ -20,7 +20,7 @@ from .photos import Photo
 from .rims import refine_rim
 from .sightings import Sighting
 from .sizes import choose_sizes
-from .survey import survey
+from .survey import Box, survey
 from .units import propose_sides, propose_units
 from .views import Pyramid
 
@@ -29,10 +29,19 @@ SIGMAS_95, ANGLE_SIGMAS_95 = 2.6, 2.2
 HEIGHT_PER_WIDTH = 1.3
 
 
-def scan_table(photo: Photo, calibration: Calibration, detector: Detector, bases: Sequence[Base] = ()) -> Table:
-    """`bases` are the sizes in play, where they are known. Refuses if the bases show that the mat's size is wrong."""
+def scan_table(
+    photo: Photo,
+    calibration: Calibration,
+    detector: Detector,
+    bases: Sequence[Base] = (),
+    within_in: Sequence[Box] | None = None,
+) -> Table:
+    """Refuses if the bases show that the mat's size is wrong.
+
+    `bases` are the sizes in play, where they are known. With `within_in`, only those parts of the mat are scanned.
+    """
     camera = calibration.camera
-    sightings = survey(Pyramid(photo.pixels, camera), calibration.mat, detector)
+    sightings = survey(Pyramid(photo.pixels, camera), calibration.mat, detector, within_in)
     footprints = fit_footprints(sightings, photo.pixels, camera, bases)
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
