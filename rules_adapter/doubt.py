@@ -1,14 +1,15 @@
 """`too_close`, `unsure` and the margin, for every question of every game: by asking again on nudged tables."""
 
 import math
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
 from ..core.refusal import Refusal
 from .answers import Answer, decided_fields
 from .layout import Layout
-from .nudges import ANGLE_REACH, POSITION_REACH, Nudge, nudges
+from .nudges import Nudge, nudges, widest_play_in
 from .pieces import listed
 from .questions import Question
 from .scene import Scene
@@ -17,66 +18,85 @@ _HALVINGS = 2
 _MOST_STEPS = 12
 
 
-def honest_answer(layout: Layout, question: Question) -> Answer:
-    """The answer for the table as measured, with whatever its errors could change marked as such."""
-    scene = Scene[Any, Any, Any](layout)
-    answer = question.answer(scene)
-    fields = decided_fields(type(answer))
-    if not layout.has_errors or not fields:
-        return answer
-    trials = nudges(layout, question.parties())
-    play_in = _play_in(layout, trials[0])
-    if question.margin_decides and answer.margin_in is not None and answer.margin_in > play_in:
-        return answer
+class _Trial(NamedTuple):
+    nudge: Nudge
+    scene: Scene[Any, Any, Any]
+    changes: dict[str, Any]
 
-    def changes(nudge: Nudge) -> dict[str, Any]:
+
+class _Inquiry:
+    """One question, its answer as measured, and the means of asking it again."""
+
+    def __init__(self, layout: Layout, question: Question) -> None:
+        self.layout, self.question = layout, question
+        self.scene = Scene[Any, Any, Any](layout)
+        self.answer = question.answer(self.scene)
+        self.fields = decided_fields(type(self.answer))
+
+    def trial(self, nudge: Nudge) -> _Trial:
+        scene = Scene(self.layout, nudge, self.scene)
         try:
-            other = question.answer(Scene(layout, nudge, scene))
+            other = self.question.answer(scene)
         except Refusal:  # only the nudge made some missing fact matter
-            return {}
-        return {name: value for name in fields if (value := getattr(other, name)) != getattr(answer, name)}
+            other = self.answer
+        changes = {name: getattr(other, name) for name in self.fields}
+        return _Trial(nudge, scene, {name: new for name, new in changes.items() if new != getattr(self.answer, name)})
 
-    found = [(nudge, changed) for nudge in trials if (changed := changes(nudge))]
-    if not found:
-        return answer
-    others = {name: values for name in fields if (values := [changed[name] for _, changed in found if name in changed])}
-    margin_in = answer.margin_in
-    if margin_in is None:
-        deciding = "verdict" if "verdict" in others else next(iter(others))
-        nudge = next(nudge for nudge, changed in found if deciding in changed)
+    def estimated_margin_in(self, field: str, trials: list[_Trial]) -> float:
+        """Scales down the nudge that bears most directly on a field, until it no longer changes it."""
+        ways = [trial.nudge.way_deg for trial in trials if field in trial.changes and trial.nudge.way_deg is not None]
+
+        def directness(trial: _Trial) -> float:
+            way_deg = trial.nudge.way_deg
+            return -math.inf if way_deg is None else sum(math.cos(math.radians(way_deg - way)) for way in ways)
+
+        nudge, scene, _ = max((trial for trial in trials if field in trial.changes), key=directness)
+        play_in = _two_largest([shift.slide_in(reach_in) for shift, reach_in in scene.shifts])
+        if rise_in := _two_largest([abs(shift.rise_in) for shift, _ in scene.shifts]):
+            level = replace(nudge, heights=False)
+            nudge, play_in = (level, play_in) if field in self.trial(level).changes else (nudge, rise_in)
         least, most = 0.0, 1.0
         for _ in range(_HALVINGS):
             middle = (least + most) / 2
-            least, most = (least, middle) if deciding in changes(nudge.scaled(middle)) else (middle, most)
-        margin_in = (least + most) / 2 * play_in
-    return _doubted(answer, others, margin_in, layout)
+            is_enough = field in self.trial(replace(nudge, scale=middle)).changes
+            least, most = (least, middle) if is_enough else (middle, most)
+        return (least + most) / 2 * play_in
 
 
-def _play_in(layout: Layout, nudge: Nudge) -> float:
-    """The most that a nudge can change a gap between the parties, or inside a party that is alone."""
-    plays = [max(_model_play_in(layout, name) for name in party) for party in nudge.parties if party]
-    return (
-        2 * sum(plays) / len(plays) if plays else 2 * max((model.error_in for model in layout.table.models), default=0)
-    )
+def _two_largest(lengths_in: list[float]) -> float:
+    return sum(sorted(lengths_in)[-2:])
 
 
-def _model_play_in(layout: Layout, name: str) -> float:
-    figure, block = layout.figure(name), layout.block_of(name)
-    if block:
-        return 2 * block.error_in + block.reach_in * math.radians(ANGLE_REACH * block.facing_error_deg)
-    swing_in = 0 if figure.is_round else figure.reach_in * math.radians(ANGLE_REACH * figure.model.facing_error_deg)
-    return POSITION_REACH * figure.model.error_in + swing_in
+def honest_answer(layout: Layout, question: Question) -> Answer:
+    """The answer for the table as measured, with whatever its errors could change marked as such."""
+    inquiry = _Inquiry(layout, question)
+    answer = inquiry.answer
+    if not layout.has_errors or not inquiry.fields:
+        return answer
+    if question.margin_decides and (answer.margin_in or 0) > widest_play_in(layout, question.parties()):
+        return answer
+    trials = [inquiry.trial(nudge) for nudge in nudges(layout, question.parties())]
+    possible = {
+        name: _possible(getattr(answer, name), others)
+        for name in inquiry.fields
+        if (others := [trial.changes[name] for trial in trials if name in trial.changes])
+    }
+    if not possible:
+        return answer
+    if (margin_in := answer.margin_in) is not None:
+        return _doubted(answer, possible, margin_in, layout.game.length(margin_in))
+    margin_in = inquiry.estimated_margin_in("verdict" if "verdict" in possible else next(iter(possible)), trials)
+    return _doubted(answer, possible, margin_in, f"about {layout.game.length(margin_in)}")
 
 
-def _doubted(answer: Answer, others: dict[str, list[Any]], margin_in: float, layout: Layout) -> Answer:
-    unsure = {name: _possible(getattr(answer, name), values) for name, values in others.items() if name != "verdict"}
+def _doubted(answer: Answer, possible: dict[str, list[Any]], margin_in: float, margin: str) -> Answer:
+    unsure = {name: values for name, values in possible.items() if name != "verdict"}
     changes: dict[str, Any] = {"unsure": answer.unsure | unsure, "margin_in": margin_in}
     reason = answer.why.removesuffix(".")
-    if "verdict" in others:
-        margin = layout.game.length(margin_in)
+    if "verdict" in possible:
         changes |= {
             "verdict": "too_close",
-            "likeliest": getattr(answer, "verdict"),  # noqa: B009 (only some answers have one)
+            "likeliest": dict(answer)["verdict"],
             "why": f"{reason}; but a margin of {margin} is too close to call, so use a tape or take a closer photo.",
             "overlay": tuple(s.but(tone="doubt") if s.tone in ("yes", "no") else s for s in answer.overlay),
         }

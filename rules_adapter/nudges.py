@@ -7,8 +7,8 @@ changes the gaps inside a unit and between obstacles.
 """
 
 import math
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ..core.table import Model, Terrain
 from .geometry import Frame, Point, bearing_deg, heading
@@ -36,9 +36,11 @@ class Nudge:
     way: int | None = None
     lean: float = 0.0
     scale: float = 1.0
+    heights: bool = True
 
-    def scaled(self, scale: float) -> "Nudge":
-        return replace(self, scale=scale)
+    @property
+    def way_deg(self) -> float | None:
+        return None if self.way is None else self.axis.facing_deg + 30 + 60 * self.way
 
     def of_model(self, model: Model) -> Shift:
         block = self.layout.block_of(model.id)
@@ -60,12 +62,12 @@ class Nudge:
             return Shift(swell_in=-self.lean * self.scale * POSITION_REACH * piece.error_in)
         return Shift(*self._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
 
-    def _role(self, names: Any) -> int:
+    def _role(self, names: Iterable[str]) -> int:
         return next((role for role, party in enumerate(self.parties) if not party.isdisjoint(names)), _REST)
 
     def _move(self, place: Point, error_in: float, own_in: float, role: int) -> Point:
         """The own part goes the role's way. The shared part turns slowly along the table, so neighbours keep step."""
-        way_deg = self.axis.facing_deg + 30 + 60 * (self.way or 0)
+        way_deg = self.way_deg or 0
         dx, dy = heading(way_deg + 120 * role)
         if own_in < error_in:
             shared_in = math.sqrt(error_in**2 - own_in**2)
@@ -79,7 +81,7 @@ class Nudge:
 
     def _swelling(self, model: Model, block: Block | None, own_role: int, block_role: int) -> Shift:
         lean = self.lean * self.scale
-        rise_in = (-lean if own_role == _REST else lean) * HEIGHT_REACH * model.height_error_in
+        rise_in = (-lean if own_role == _REST else lean) * HEIGHT_REACH * model.height_error_in * self.heights
         if block is None:
             swell_in = (-lean if own_role == _REST else lean) * _SWELL_REACH * own_error_in(model)
             return Shift(swell_in=swell_in, rise_in=rise_in)
@@ -103,6 +105,21 @@ def nudges(layout: Layout, parties: tuple[str | None, str | None]) -> list[Nudge
         *(Nudge(layout, sides, axis, lean=lean) for lean in (1, -1)),
         *(Nudge(layout, sides, axis, way=way) for way in range(6)),
     ]
+
+
+def widest_play_in(layout: Layout, parties: tuple[str | None, str | None]) -> float:
+    """The most that a nudge can change a gap between the two parties."""
+    groups = [_models_of(layout, name) for name in parties]
+    return sum(max((_play_in(layout, name) for name in group), default=math.inf) for group in groups)
+
+
+def _play_in(layout: Layout, name: str) -> float:
+    figure, block = layout.figure(name), layout.block_of(name)
+    if block:
+        return 2 * block.error_in + block.reach_in * math.radians(ANGLE_REACH * block.facing_error_deg)
+    reach_in = max(0 if figure.is_round else figure.reach_in, figure.traits.overhang_in)
+    swing_in: float = reach_in * math.radians(ANGLE_REACH * figure.model.facing_error_deg)
+    return POSITION_REACH * math.sqrt(1 if figure.is_round else 2) * figure.model.error_in + swing_in
 
 
 def _models_of(layout: Layout, name: str | None) -> list[str]:

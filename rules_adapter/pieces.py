@@ -1,5 +1,6 @@
 """Models, units and terrain as the rules see them: regions, with their traits read."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
@@ -27,6 +28,10 @@ class Shift(NamedTuple):
     swell_in: float = 0.0
     """Moves the outline outward, which stands for a move toward everything at once."""
     rise_in: float = 0.0
+
+    def slide_in(self, reach_in: float) -> float:
+        """How far it moves the outline of something that reaches so far from its centre."""
+        return math.hypot(self.dx_in, self.dy_in) + abs(self.swell_in) + reach_in * math.radians(abs(self.turn_deg))
 
 
 AS_MEASURED = Shift()

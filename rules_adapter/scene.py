@@ -13,7 +13,7 @@ from .geometry.gaps import least_gap_in
 from .geometry.points import off_segment_in
 from .layout import MOST_SHIFT, Layout
 from .nudges import Nudge
-from .pieces import AS_MEASURED, Feature, Figure, Squad
+from .pieces import AS_MEASURED, Feature, Figure, Shift, Squad
 from .traits import ModelTraits, TerrainTraits, UnitTraits
 
 _Value = TypeVar("_Value")
@@ -37,6 +37,8 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         """The scene with nothing nudged: for what should be worked out once, and what no error can change."""
         self.lean = nudge.lean * nudge.scale if nudge else 0.0
         """Up to 1 when the parties are taken at their largest, down to -1 at their smallest; otherwise 0."""
+        self.shifts: list[tuple[Shift, float]] = []
+        """What the nudge has done to each piece made so far, with the piece's reach."""
         self._figures: dict[str, Figure[ModelTraits]] = {}
         self._squads: dict[str, Squad[ModelTraits, UnitTraits]] = {}
         self._features: dict[str, Feature[TerrainTraits]] = {}
@@ -53,6 +55,7 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         figure = self._layout.figure(name)
         if self._nudge and (shift := self._nudge.of_model(figure.model)) != AS_MEASURED:
             figure = Figure(figure.model, figure.traits, figure.side, shift)
+            self.shifts.append((shift, figure.reach_in))
         self._figures[name] = figure
         return figure
 
@@ -94,7 +97,9 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
             if (feature := self._layout.features.get(name)) is None:
                 raise Refusal(f"The table has no terrain {quoted(name)}.{did_you_mean(name, self._layout.features)}")
             if self._nudge and feature.terrain.error_in:
-                feature = Feature(feature.terrain, feature.traits, self._nudge.of_terrain(feature.terrain))
+                shift = self._nudge.of_terrain(feature.terrain)
+                feature = Feature(feature.terrain, feature.traits, shift)
+                self.shifts.append((shift, feature.reach_in))
             self._features[name] = feature
         return self._features[name]
 

@@ -186,6 +186,14 @@ def window(y_in, bottom_in, top_in, x_in=20):
     return [{"from_in": [x_in, y_in - 0.1], "to_in": [x_in, y_in + 0.1], "bottom_in": bottom_in, "top_in": top_in}]
 
 
+def pierced(x_in, bottom_in, top_in):
+    return wall(5, x_in, openings=window(10, bottom_in, top_in, x_in)) | {"id": f"wall {x_in}"}
+
+
+def house(openings):
+    return box("house", 5, 5, 15, 15, height_in=5, traits={"openings": openings})
+
+
 def giant(name):
     return model(name, 20, 10, 60, height_in=5)
 
@@ -204,11 +212,11 @@ SIGHTS = {
     "a window": ("generic", [wall(openings=window(10.4, 1, 1.1))], YES),
     "a window too high": ("generic", [wall(openings=window(10, 2.1, 4))], NO),
     "a window too far aside": ("generic", [wall(openings=window(10.7, 1, 2))], NO),
-    "two windows in line": ("generic", [wall(openings=window(10, 1, 1.1)), wall(5, 25, openings=window(10, 0.6, 0.7, 25)) | {"id": "v"}], YES),
-    "two windows out of line": ("generic", [wall(openings=window(10, 1.5, 1.6)), wall(5, 22, openings=window(10, 0, 0.1, 22)) | {"id": "v"}], NO),
+    "two windows in line": ("generic", [pierced(20, 1, 1.1), pierced(25, 0.6, 0.7)], YES),
+    "two windows out of line": ("generic", [pierced(20, 1.5, 1.6), pierced(22, 0, 0.1)], NO),
     "from inside a wood": ("generic", [box("wood", 5, 5, 15, 15, height_in=5)], YES),
-    "from a house by its window": ("generic", [box("h", 5, 5, 15, 15, height_in=5, traits={"openings": window(10, 1, 2, 15)})], YES),
-    "from a house by its wall": ("generic", [box("h", 5, 5, 15, 15, height_in=5, traits={"openings": window(13, 1, 2, 15)})], NO),
+    "from a house by its window": ("generic", [house(window(10, 1, 2, 15))], YES),
+    "from a house by its wall": ("generic", [house(window(13, 1, 2, 15))], NO),
     "under a flyer": ("generic", [giant("c1") | {"z_in": 1}], YES),
     "past a friend": ("generic", [giant("a2")], NO),
     "40k past a friend": ("wh40k", [giant("a2")], YES),
@@ -225,13 +233,13 @@ SIGHTS = {
     "Kill Team too far behind cover": ("killteam", [wall(1, 28.2)], {"cover": False}),
     "Kill Team cover behind the target": ("killteam", [wall(1, 30.6)], {"cover": False}),
     "Kill Team obscured": ("killteam", [wall(1, 20, heavy=True)], {"cover": False, "obscured": True}),
-    "Kill Team heavy cover": ("killteam", [box("w", 29, 9, 29.2, 11, height_in=1, traits={"heavy": True})], {"cover": True, "obscured": False}),
+    "Kill Team heavy cover": ("killteam", [wall(1, 29, heavy=True)], {"cover": True, "obscured": False}),
     "OPR between two of a unit": ("opr", [model("c1", 20, 8.5), model("c2", 20, 11.5)], NO),
     "OPR between two units": ("opr", [model("c1", 20, 8.5), model("d1", 20, 11.5)], {"verdict": "yes", "cover": False}),
     "OPR past a friend": ("opr", [giant("a2")], YES),
     "OPR into a wood": ("opr", [box("wood", 25, 5, 35, 15)], {"verdict": "yes", "cover": True}),
     "OPR out of a wood": ("opr", [box("wood", 5, 5, 15, 15)], {"verdict": "yes", "cover": False}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", SIGHTS)
@@ -293,7 +301,9 @@ def test_the_longest_move_needs_a_move():
 
 def test_a_player_s_own_profile(tmp_path):
     path = tmp_path / "club rules.toml"
-    text = 'title = "Nôtre jeu"\nlength_unit = "cm"\n[cohesion]\nwithin_in = 4\n[arcs]\nfront_deg = 180\nrear_deg = 180\n'
+    text = (
+        'title = "Nôtre jeu"\nlength_unit = "cm"\n[cohesion]\nwithin_in = 4\n[arcs]\nfront_deg = 180\nrear_deg = 180\n'
+    )
     path.write_text(text, encoding="utf-8-sig", newline="\r\n")
     position = table(*row("a", [4]), model("b1", 20, 9, facing_deg=90))
     found = ask(position, {"ask": "cohesion", "unit": "A"}, load_profile(path))
