@@ -95,7 +95,7 @@ def in_dark_paint(chance: Chance, army: Army) -> Army:
 
 def random_troops(chance: Chance, army: Army, square: bool, realistic: bool, stands: bool = False) -> Troops:
     """`stands` allows several small figures to a base, as in 6 and 10 mm games."""
-    weights = {"foot": 14, "beast": 4 if square else 2, "monster": 4, "stand": (5 if square else 2) * stands}
+    weights = {"foot": 14.0, "beast": 4 if square else 2, "monster": 4, "stand": (5 if square else 2) * stands}
     if realistic:
         weights |= {"cavalry": 4 if square else 2, "flyer": 2, "huge": 0.5 * (not square), "odd": 3 * square}
     [kind] = chance.choices(list(weights), list(weights.values()))

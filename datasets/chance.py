@@ -42,7 +42,7 @@ class Chance(random.Random):
 
     def colour(self, hue: tuple[float, float], saturation: tuple[float, float], value: tuple[float, float]) -> Floats:
         shown = colorsys.hsv_to_rgb(self.uniform(*hue) % 1, self.uniform(*saturation), self.uniform(*value))
-        return np.array(shown) ** 2.2
+        return np.array([level**2.2 for level in shown])
 
     def grey(self, darkest: float = 0.1, lightest: float = 0.9) -> Floats:
         return self.colour((0, 1), (0, 0.15), (darkest, lightest))

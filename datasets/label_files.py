@@ -89,8 +89,8 @@ class LabelledPhoto(NamedTuple):
         elif len(numbers) == BOX_NUMBERS:
             label = label_from_outline(int(kind), _outline_in_box(int(kind), _box_px(numbers, size_px, place)))
         elif len(numbers) > BOX_NUMBERS and len(numbers) % 2 == 0:
-            outline = _in_pixels(numbers.reshape(-1, 2), size_px, place).astype(np.float32)
-            label = label_from_outline(int(kind), _with_area(cv2.convexHull(outline).reshape(-1, 2), place))
+            outline = _in_pixels(numbers.reshape(-1, 2), size_px, place)
+            label = label_from_outline(int(kind), _convex(outline, place))
         else:
             raise Refusal(f"{place}: {len(numbers)} numbers are not a box, an outline or {KEYPOINTS} keypoints.")
         return label
@@ -144,7 +144,8 @@ def _outline_in_box(kind: int, box_px: Floats) -> Floats:
     return np.asarray(box_px.mean(0) + unit * np.ptp(box_px, axis=0) / 2)
 
 
-def _with_area(outline: Floats, place: str) -> Floats:
-    if cv2.contourArea(outline) < 1:
+def _convex(outline: Floats, place: str) -> Floats:
+    hull = cv2.convexHull(outline.astype(np.float32))
+    if cv2.contourArea(hull) < 1:
         raise Refusal(f"{place}: the outline has no area.")
-    return outline.astype(float)
+    return hull.reshape(-1, 2).astype(float)

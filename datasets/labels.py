@@ -48,7 +48,9 @@ class Label(NamedTuple):
 
     def mapped(self, scale: ArrayLike, shift_px: ArrayLike) -> "Label":
         """Scaled about the picture's corner, then shifted."""
-        box, keypoints = ((points + 0.5) * scale - 0.5 + shift_px for points in (self.box_px, self.keypoints_px))
+        box, keypoints = (
+            np.multiply(points + 0.5, scale) + np.subtract(shift_px, 0.5) for points in (self.box_px, self.keypoints_px)
+        )
         return Label(self.kind, np.sort(box, axis=0), keypoints)
 
 

@@ -54,7 +54,7 @@ def jpeg_bytes(pixels: Pixels, quality: int, exif: bytes = b"") -> bytes:
 
 
 def mat_corners_in(mat: Mat) -> Floats:
-    return np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]) * (mat.width_in, mat.depth_in)
+    return np.array([[0, 0], [mat.width_in, 0], [mat.width_in, mat.depth_in], [0, mat.depth_in]], float)
 
 
 def photograph(scene: Scene, camera: Camera, seed: int = 0, samples: int = SAMPLES) -> Shot:

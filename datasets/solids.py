@@ -97,13 +97,12 @@ class Shape:
         wide: float = 1.0,
     ) -> None:
         """A part that runs from one point to another, `wide` times as broad as it is thick."""
-        run = np.subtract(end, start)
-        x, y, z = run.tolist()
+        middle, (x, y, z) = np.add(start, end) / 2, np.subtract(end, start).tolist()
         turn = yaw(math.atan2(y, x)) @ pitch(math.atan2(math.hypot(x, y), z))
-        self.add(kind, run / 2 + start, (radius, radius * wide, math.hypot(x, y, z) / 2 + 0.2), material, turn, taper)
+        self.add(kind, middle, (radius, radius * wide, math.hypot(x, y, z) / 2 + 0.2), material, turn, taper)
 
     def merge(self, other: "Shape", offset: ArrayLike = 0, scale: float = 1.0) -> None:
-        self.parts += [p._replace(centre=p.centre * scale + offset, axes=p.axes * scale) for p in other.parts]
+        self.parts += [p._replace(centre=np.add(p.centre * scale, offset), axes=p.axes * scale) for p in other.parts]
 
     def add_details(
         self, chance: Chance, count: int, smallest: float, largest: float, materials: Sequence[Material] = PAINTS
@@ -209,7 +208,7 @@ class Thing:
 
     @cached_property
     def axes(self) -> Floats:
-        return self.turn * self.scale * np.array([[1], [1], [self.relief]])
+        return np.diag([1, 1, self.relief]) @ self.turn * self.scale
 
     @property
     def top(self) -> float:

@@ -5,9 +5,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
-import onnxslim
+import onnxslim  # type: ignore[import-untyped]
 import torch
 from safetensors.torch import save
 
@@ -20,7 +19,7 @@ DYNAMIC_AXES = {INPUT: {0: "batch", 2: "height", 3: "width"}, OUTPUT: {0: "batch
 
 
 def export(network: torch.nn.Module, stem: Path) -> Path:
-    """Writes `stem.safetensors` and `stem.onnx`, both with filters in half precision. Gives the ONNX file."""
+    """Writes `stem.safetensors`, with filters in half precision, and from it `stem.onnx`, which it gives."""
     state = {
         name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().contiguous()
         for name, tensor in network.state_dict().items()
@@ -50,15 +49,6 @@ def as_onnx(network: Any) -> bytes:
             opset_version=OPSET,
             dynamo=False,
         )
-    model: onnx.ModelProto = onnxslim.slim(onnx.load_from_string(file.getvalue()))
-    _store_filters_in_half(model.graph)
+    model = onnxslim.slim(onnx.load_from_string(file.getvalue()))
+    del model.graph.value_info[:]  # a megabyte of formulas for the layers' sizes, which no runtime needs
     return bytes(model.SerializeToString())
-
-
-def _store_filters_in_half(graph: onnx.GraphProto) -> None:
-    """Halves the file. ONNX Runtime folds the casts as it loads, and computes in full precision."""
-    for tensor in graph.initializer:
-        values, name = onnx.numpy_helper.to_array(tensor), tensor.name
-        if values.ndim == 4 and values.dtype == np.float32 and abs(values).max() < np.finfo(np.float16).max:
-            tensor.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))

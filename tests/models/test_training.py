@@ -27,6 +27,15 @@ from tapeless.models.training.plan import Plan  # noqa: E402
 SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """On a busy machine, threads that wait for each other make these tiny batches many times slower."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 @pytest.fixture(scope="module")
 def example():
     return lay_out_crop(5, 160, realistic=False).traced()
@@ -72,8 +81,8 @@ def test_the_two_back_ends_agree(which, fine_tuned, example):
     for one, other in zip(in_onnx, in_torch, strict=True):
         assert len(one) == len(other) > 0
         nearest = np.linalg.norm(one.centres_px[:, None] - other.centres_px, axis=2).argmin(1)
-        assert one.rims_px == pytest.approx(other.rims_px[nearest], abs=0.1)
-        assert one.kind_scores == pytest.approx(other.kind_scores[nearest], abs=0.01)
+        assert one.rims_px == pytest.approx(other.rims_px[nearest], abs=0.01)
+        assert one.kind_scores == pytest.approx(other.kind_scores[nearest], abs=0.001)
 
 
 def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, example):
