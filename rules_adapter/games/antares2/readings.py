@@ -1,0 +1,37 @@
+"""Where the book is ambiguous or silent, and an answer rests on a choice of ours."""
+
+FLAT = "We measure on the flat map, so heights never matter."
+INCLUSIVE = 'We read both "N or less" and "less than N" as within N, limit included.'
+UNKNOWN_FACING = "We take an unknown facing as 90 degrees."
+ARC = "The book has no arcs: we judge an emplacement's field of fire by the model's centre."
+ONE_CHAIN = "We read a formation as one chain, in which equipment may be a link."
+MAIN_GROUP = "We take the group with the most troopers and weapons as the unit, and on a tie the one with the first id."
+PROBES = "We exempt probes wholly from spacing and from passing through units."
+DEFENDING = "We have a unit defend an obstacle when a trooper or weapon is within 0.1 in of it."
+FORMATION = "We block a line through a formation only if it passes between two of its models and within 1 in of one."
+DEPTH = "We let exactly 4 in of dense terrain be seen through."
+MIXED_DEPTH = "With other depth limits, we add up the share of each limit that the line uses."
+EDGE = "We free a model at the edge of dense terrain only for lines that stay within 1 in of the border, from its base."
+STANDING_ON = "We let a line ignore blocking terrain that either model stands on."
+HIGH_GROUND = "We make high ground work in both directions."
+SIZES = "We let a unit see over smaller models, but do not let it be seen over them."
+INDOORS = "We count an indoor target as screened from outside, at no depth."
+THROUGH_BUILDING = "We stop every line that merely passes through a building."
+MAJORITIES = "For the -2 we count the shooters that can fire, and the targets not behind blocking terrain."
+COVER = "We give the best one cover, and an obstacle's only against a majority of the shooters."
+SIGHTED_PAIR = "We measure range between the nearest shooter and target that have an open line."
+NO_MOUNT = "Without `mount_in`, we have a hull look from its centre and measure from its footprint."
+TEMPLATE = "We take the 3 in template as a diameter, and hit any hull that is partly under it."
+SUSPENSORS = "We let suspensors cross soft ground, fissures and water freely."
+BLOCK = "We take the ground that a unit holds to be the convex hull of its troopers and weapons."
+DETOUR = "On a detour we treat the attacker as a disc of its narrower dimension."
+COUNTER = "We take a countercharge's allowance from the unit's fastest trooper."
+FIREFIGHT = "At exactly 20 in we offer only the firefight, as the book does and its quick reference does not."
+WHOLLY_INSIDE = "We require a model's whole footprint to be in its half and its zone."
+SNIPER_HALF = "Without `half`, we hold a sniper to the zone."
+MARKERS = "We take mine markers as points."
+
+
+def those(*candidates: tuple[str, object]) -> tuple[str, ...]:
+    """Each reading whose condition holds."""
+    return tuple(reading for reading, applies in candidates if applies)
