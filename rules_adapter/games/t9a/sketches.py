@@ -1,0 +1,68 @@
+"""The overlay shapes and the phrases that several answers share."""
+
+from collections.abc import Iterable, Sequence
+
+from ....core.shapes import Shape, Tone
+from ... import drawing
+from ...geometry import Region, gap
+from .footprints import SIDE_TURNS_DEG, Footprint, Side
+from .traits import Battle
+
+_NAMED = 3
+_ARROW_IN = 0.6
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a`, `a and b`, or `a, b, c and 4 more`."""
+    shown = [*names[:_NAMED], f"{len(names) - _NAMED} more"] if len(names) > _NAMED + 1 else list(names)
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def party(footprint: Footprint, tone: Tone, *, dashed: bool = False) -> list[Shape]:
+    """A base or a boundary, with an arrow out of its front if that is known."""
+    shapes = drawing.outlines([footprint], tone, filled=not dashed, dashed=dashed)
+    if not footprint.is_round and not footprint.unfaced:
+        tip = footprint.frame.point(footprint.depth_in / 2 + _ARROW_IN, 0)
+        shapes.append(drawing.line((footprint.location, tip), tone, arrow=True))
+    return shapes
+
+
+def parties(first: Footprint, second: Footprint) -> list[Shape]:
+    return party(first, "from") + party(second, "to")
+
+
+def measured(scene: Battle, first: Region, second: Region, tone: Tone) -> list[Shape]:
+    """The tape between two regions."""
+    found = gap(first, second)
+    return drawing.tape(found.line, scene.length(found.length_in), tone)
+
+
+def tapes(scene: Battle, origin: Region, others: Iterable[Region], tone: Tone) -> list[Shape]:
+    """Each of the others, and the tape to it."""
+    return [
+        shape for other in others for shape in (*drawing.outlines([other], tone), *measured(scene, origin, other, tone))
+    ]
+
+
+def arcs(owner: Footprint, holding: Side, depth_in: float) -> list[Shape]:
+    """The four arcs by name, with one of them filled."""
+    if owner.is_round:
+        return drawing.outlines([owner.arc("front", depth_in)], "yes")
+    shapes: list[Shape] = []
+    for side in SIDE_TURNS_DEG:
+        is_held = side == holding
+        shapes += drawing.outlines([owner.arc(side, depth_in)], "yes" if is_held else "plain", filled=is_held)
+        shapes.append(drawing.label(owner.facing_out(side).point(depth_in / 2, 0), side))
+    return shapes
+
+
+def front_arc(owner: Footprint, depth_in: float) -> list[Shape]:
+    """The two lines that bound it."""
+    if owner.is_round:
+        return []
+    right, far_right, far_left, left = owner.arc("front", depth_in).points
+    return [drawing.line(ends, dashed=True) for ends in ((right, far_right), (left, far_left))]
