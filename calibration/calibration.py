@@ -10,13 +10,13 @@ from pydantic import Field
 
 from ..core.arrays import Floats
 from ..core.files import read_json, write_bytes
-from ..core.records import Record, checked
+from ..core.records import Checked, Record, checked
 from ..core.refusal import Refusal
 from ..core.table import Inches, Length, Mat, Text
 from .camera import Camera
 
-FORMAT = 1
-GRID = 5
+GRID, FINE_GRID = 5, 25
+"""Points along each side at which the error is kept: for a view of the whole mat, and of a part."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +26,25 @@ class Calibration:
     method: str
     """How the camera was found, in a word or two."""
     errors_in: Floats
-    """(GRID, GRID): the 95% error of a position at each of `grid_in(mat)`."""
+    """(n, n): the 95% error of a position at each of `grid_in(mat, n)`."""
     advice: tuple[str, ...] = ()
     """What the player could do to get a better one."""
+    adrift: bool = False
+    """Nothing ties the photo to a real mat, so `mat` is only a box round what it shows."""
 
     def error_in(self, points_in: ArrayLike) -> Floats:
         """The 95% error that this calibration adds to positions (..., 2)."""
-        steps = np.clip(np.asarray(points_in, float) / (self.mat.width_in, self.mat.depth_in), 0, 1) * (GRID - 1)
-        weights = np.maximum(0, 1 - abs(steps[..., None] - np.arange(GRID)))
+        count = len(self.errors_in)
+        steps = np.clip(np.asarray(points_in, float) / (self.mat.width_in, self.mat.depth_in), 0, 1) * (count - 1)
+        weights = np.maximum(0, 1 - abs(steps[..., None] - np.arange(count)))
         errors: Floats = np.einsum("...x,...y,yx->...", weights[..., 0, :], weights[..., 1, :], self.errors_in)
         return errors
 
     @property
     def typical_error_in(self) -> float:
-        return float(np.median(self.errors_in))
+        """The median over what the photo shows."""
+        seen = self.camera.sees(grid_in(self.mat, len(self.errors_in)))
+        return float(np.median(self.errors_in[seen] if seen.any() else self.errors_in))
 
     @property
     def corners_px(self) -> Floats:
@@ -49,7 +54,7 @@ class Calibration:
     def for_size(self, size_px: tuple[int, int]) -> Self:
         """The same view at another resolution. Other proportions mean another view, and are refused."""
         (width, height), (made_width, made_height) = size_px, self.camera.size_px
-        if abs(width * made_height / (height * made_width) - 1) > 0.003:
+        if not same_proportions(size_px, self.camera.size_px):
             raise Refusal(
                 f"The calibration is for photos of {made_width} x {made_height} pixels, and this one is "
                 f"{width} x {height}. Calibrate again from this photo."
@@ -69,6 +74,7 @@ class Calibration:
             eye_in=tuple(camera.eye_in.tolist()),
             errors_in=self.errors_in.round(4).tolist(),
             advice=self.advice,
+            adrift=self.adrift,
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -76,19 +82,14 @@ class Calibration:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Calibration":
-        data = read_json(path)
-        if not isinstance(data, dict) or data.get("kind") != "calibration":
-            raise Refusal(f"{path} is not a calibration file.")
-        if isinstance(version := data.get("format"), int) and version > FORMAT:
-            raise Refusal(f"{path} has format {version}, from a newer tapeless. Upgrade to open it.")
-        return checked(StoredCalibration, data, str(path)).opened()
+        return read_stored(StoredCalibration, path).opened()
 
 
-_Pixels = Annotated[float, Field(ge=-1e6, le=1e6)]
-_Side = Annotated[int, Field(ge=1, le=1_000_000)]
-_Bend = Annotated[float, Field(ge=-100, le=100)]
+PixelPlace = Annotated[float, Field(ge=-1e6, le=1e6)]
+Side = Annotated[int, Field(ge=1, le=1_000_000)]
+Focal = Annotated[float, Field(ge=1, le=1e7)]
+Bend = Annotated[float, Field(ge=-100, le=100)]
 _Vector = tuple[Inches, Inches, Inches]
-_Row = Annotated[list[Length], Field(min_length=GRID, max_length=GRID)]
 
 
 class StoredCalibration(Record):
@@ -98,21 +99,42 @@ class StoredCalibration(Record):
     format: Literal[1] = 1
     mat: Mat
     method: Text
-    size_px: tuple[_Side, _Side]
-    focal_px: float = Field(ge=1, le=1e7)
-    centre_px: tuple[_Pixels, _Pixels]
-    bend: tuple[_Bend, _Bend]
+    size_px: tuple[Side, Side]
+    focal_px: Focal
+    centre_px: tuple[PixelPlace, PixelPlace]
+    bend: tuple[Bend, Bend]
     axes: tuple[_Vector, _Vector, _Vector]
     eye_in: _Vector
-    errors_in: list[_Row] = Field(min_length=GRID, max_length=GRID)
+    errors_in: list[list[Length]] = Field(min_length=GRID, max_length=FINE_GRID)
     advice: tuple[Text, ...] = ()
+    adrift: bool = False
 
     def opened(self) -> Calibration:
         axes = np.array(self.axes)
         if not np.allclose(axes @ axes.T, np.eye(3), atol=1e-4) or np.linalg.det(axes) < 0 or self.eye_in[2] <= 0:
             raise Refusal("The calibration is damaged: no camera above the table has that pose. Calibrate again.")
+        if any(len(row) != len(self.errors_in) for row in self.errors_in):
+            raise Refusal("The calibration is damaged: errors_in is not a square. Calibrate again.")
         camera = Camera(self.size_px, self.focal_px, self.centre_px, self.bend, axes, np.array(self.eye_in))
-        return Calibration(camera, self.mat, self.method, np.array(self.errors_in), self.advice)
+        return Calibration(camera, self.mat, self.method, np.array(self.errors_in), self.advice, self.adrift)
+
+
+def read_stored(kind: type[Checked], path: str | os.PathLike[str]) -> Checked:
+    return checked_stored(kind, read_json(path), str(path))
+
+
+def checked_stored(kind: type[Checked], data: object, name: str) -> Checked:
+    """JSON as a record whose `kind` and `format` fields say what file it is."""
+    what, newest = (kind.model_fields[field].default for field in ("kind", "format"))
+    if not isinstance(data, dict) or data.get("kind") != what:
+        raise Refusal(f"{name} is not a {what} file.")
+    if isinstance(version := data.get("format"), int) and version > newest:
+        raise Refusal(f"{name} has format {version}, from a newer tapeless. Upgrade to open it.")
+    return checked(kind, data, name)
+
+
+def same_proportions(one_px: tuple[int, int], other_px: tuple[int, int]) -> bool:
+    return abs(one_px[0] * other_px[1] / (one_px[1] * other_px[0]) - 1) <= 0.003
 
 
 def corners_in(mat: Mat) -> Floats:

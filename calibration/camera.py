@@ -101,6 +101,10 @@ class Camera:
     def cropped(self, left_px: int, top_px: int, size_px: tuple[int, int]) -> Self:
         return replace(self, size_px=size_px, centre_px=(self.centre_px[0] - left_px, self.centre_px[1] - top_px))
 
+    def with_origin(self, origin_in: ArrayLike) -> Self:
+        """The same camera, in a frame that starts at this point of the table."""
+        return replace(self, eye_in=self.eye_in - _in_space(origin_in))
+
     def _bent(self, ideal: Floats) -> Floats:
         """Solves the bend's polynomial by Newton's method."""
         k1, k2 = self.bend

@@ -1,4 +1,4 @@
-"""Fits a camera to the mat's edges and corners, and says how far the result can be trusted."""
+"""Fits a camera to marks, edges and shapes on the table, and says how far the result can be trusted."""
 
 import math
 from collections.abc import Sequence
@@ -6,32 +6,51 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arrays import Floats
 from ..core.fitting import least_squares, robust
+from ..core.refusal import Refusal
 from ..core.table import Mat
-from .calibration import corners_in, grid_in
+from .calibration import corners_in
 from .camera import Camera
+from .lens import Optics
 
-USUAL_FOCAL = 0.65
-"""In photo diagonals: a phone's main lens, and most webcams."""
 POINTS_A_SIDE = 12
 """Neighbouring points on a wavy edge err together, so a side is worth this many independent ones."""
+INDEPENDENT_MARKS = 40
+"""Likewise, the most that any number of marks is worth."""
 RADIUS_95 = 2.45
 """Standard deviations, along each axis, that hold 95% of a round scatter."""
-FLOOR_IN = 0.006
+FLOOR_IN, UNKNOWN_IN = 0.006, 50.0
+NUDGE = 1e-3
+NO_POINTS = np.zeros((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Something flat and of known shape, that may lie anywhere on the table."""
+
+    points_px: Floats
+    points_in: Floats
+    """(n, 2), in a frame of its own."""
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    size_px: tuple[int, int]
-    corners_px: Floats
-    """(4, 2): near-left, near-right, far-right, far-left."""
-    corner_sigma_px: float
-    edges_px: Sequence[Floats]
-    """Points (n, 2) on the near, right, far and left sides. A side with no edge has none."""
-    edge_sigma_px: float
-    focal_px: float | None
+    optics: Optics
+    marks_px: Floats
+    """(n, 2), four or more. Among more than four, some may be wrong."""
+    marks_in: Floats
+    """Where the marks are on the table."""
+    mark_sigma_px: float | Floats
+    """One for all, or one for each coordinate."""
+    edges_px: Sequence[Floats] = (NO_POINTS,) * 4
+    """Points (n, 2) on the mat's near, right, far and left sides. A side with no edge has none."""
+    edge_sigma_px: float = 1.0
+    shapes: Sequence[Shape] = ()
+    """They were printed together: their scale is unknown, but the same."""
+    shape_sigma_px: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,96 +58,112 @@ class Fit:
     camera: Camera
     mat: Mat
     """With its measured proportions, if the fit was lenient."""
-    errors_in: Floats
-    """The 95% error at each of `grid_in(mat)`."""
+    nudged: Sequence[Camera]
+    """The camera, moved by `NUDGE` standard deviations in each independent way."""
     surprise: float
-    """How unlike a real lens the camera must be for this outline to be this mat, as a chi-square."""
+    """How unlike a real lens the camera must be for the evidence to be what it is said to be, as a chi-square."""
     stretch: float
     """The mat's measured proportions against those given, as a share."""
     scatter_px: float
     """The edge points' standard deviation about the fitted sides."""
+    shape_scale: float
+    """The shapes' measured size against that given."""
+
+    def error_in(self, points_in: Floats) -> Floats:
+        """The 95% error of positions (..., 2)."""
+        pixels = self.camera.to_photo(points_in)
+        places = self.camera.to_table(pixels)
+        variance = sum((((camera.to_table(pixels) - places) / NUDGE) ** 2).sum(axis=-1) for camera in self.nudged)
+        # Which side is mis-sized is unknown, so the scale is in doubt by as much as the proportions.
+        off_size = abs(self.stretch) * np.linalg.norm(points_in - corners_in(self.mat).mean(axis=0), axis=-1)
+        errors = np.sqrt(RADIUS_95**2 * variance / 2 + off_size**2 + FLOOR_IN**2)
+        return np.asarray(np.nan_to_num(errors, nan=UNKNOWN_IN).clip(0, UNKNOWN_IN))
 
 
 def fit_camera(evidence: Evidence, mat: Mat, *, lenient: bool = False, start: Camera | None = None) -> Fit:
     """With `lenient`, the mat may be a little off its stated proportions, and the photo a little cropped."""
-    problem = _Problem(evidence, mat, lenient, start or _first_camera(evidence, mat))
+    problem = _Problem(evidence, mat, lenient, start or first_camera(evidence))
     unknowns, covariance = least_squares(problem.residuals, problem.start)
-    camera, misses = problem.camera(unknowns), problem.edge_misses_px(unknowns)
-
-    grid = grid_in(mat)
-    pixels = camera.to_photo(grid)
-    shifts = np.stack(
-        [problem.camera(unknowns + 1e-5 * step).to_table(pixels) - grid for step in np.eye(len(unknowns))]
-    )
-    variance = np.einsum("iyxa,ij,jyxa->yx", shifts, covariance, shifts) / 1e-10
-    stretch = float(unknowns[-1]) if lenient else 0.0
-    # Which side is mis-sized is unknown, so the scale is in doubt by as much as the proportions.
-    off_size = abs(stretch) * np.linalg.norm(grid - problem.middle, axis=-1)
-    errors = np.sqrt(RADIUS_95**2 * variance / 2 + off_size**2 + FLOOR_IN**2)
-    surprise = float((problem.priors(unknowns) ** 2).sum() + (problem.corner_misses(unknowns) ** 2).sum() / 4)
-    scatter = 1.48 * float(np.median(abs(misses))) if len(misses) else 0.0
-    near_left, _, far_right, _ = problem.true_corners(unknowns)
+    camera = problem.camera(unknowns)
+    misses = problem.edge_misses_px(camera, unknowns)
+    surprise = (problem.priors(unknowns) ** 2).sum() + 2 * (problem.mark_misses(camera, unknowns) ** 2).mean()
+    near_left, _, far_right, _ = problem.stretched(corners_in(mat), unknowns)
     width, depth = (far_right - near_left).round(4).tolist()
-    camera, mat = (
-        replace(camera, eye_in=camera.eye_in - np.append(near_left, 0)),
-        mat.but(width_in=width, depth_in=depth),
+    variances, ways = np.linalg.eigh(covariance)
+    nudged = [problem.camera(unknowns + nudge) for nudge in (ways * np.sqrt(abs(variances)) * NUDGE).T]
+    return Fit(
+        camera=camera.with_origin(near_left),
+        mat=mat.but(width_in=width, depth_in=depth),
+        nudged=[other.with_origin(near_left) for other in nudged],
+        surprise=float(surprise),
+        stretch=float(unknowns[11:].sum()),
+        scatter_px=spread(misses),
+        shape_scale=problem.shape_misses_px(camera)[1],
     )
-    return Fit(camera, mat, np.nan_to_num(errors, nan=mat.width_in).clip(0, mat.width_in), surprise, stretch, scatter)
 
 
-def _first_camera(evidence: Evidence, mat: Mat) -> Camera:
-    """The pose that the corners give a usual, unbent lens."""
-    focal = evidence.focal_px or USUAL_FOCAL * math.hypot(*evidence.size_px)
-    centre = (evidence.size_px[0] - 1) / 2, (evidence.size_px[1] - 1) / 2
-    middle = corners_in(mat).mean(axis=0)
-    homography = cv2.getPerspectiveTransform(
-        (corners_in(mat) - middle).astype(np.float32), ((evidence.corners_px - centre) / focal).astype(np.float32)
-    )
+def spread(misses: Floats) -> float:
+    """The standard deviation about zero, whatever a few of them are."""
+    return 1.48 * float(np.median(abs(misses))) if misses.size else 0.0
+
+
+def first_camera(evidence: Evidence) -> Camera:
+    """The pose that the marks give the likeliest lens."""
+    camera = evidence.optics.likeliest()
+    middle = evidence.marks_in.mean(axis=0)
+    homography = cv2.findHomography(evidence.marks_in - middle, camera.rays(evidence.marks_px)[:, :2])[0]
+    if homography is None:
+        raise Refusal("The points to measure from lie in a line, so they cannot fix the table's plane.")
     across, away, to_middle = (homography / np.linalg.norm(homography[:, :2], axis=0).mean()).T
     left, _, right = np.linalg.svd(np.stack([across, away, np.cross(across, away)], axis=1))
     axes = left @ right
-    return Camera(evidence.size_px, focal, centre, (0.0, 0.0), axes, np.append(middle, 0) - to_middle @ axes)
+    return replace(camera, axes=axes, eye_in=np.append(middle, 0) - to_middle @ axes)
 
 
 class _Problem:
     """The unknowns, chosen so that each changes the picture in a way of its own.
 
-    0-2 turn; 3-4 where the mat's middle appears; 5 its scale there; 6 focal length; 7-8 bend at the photo's corner;
+    0-2 turn; 3-4 where the marks' middle appears; 5 its scale there; 6 focal length; 7-8 bend at the photo's corner;
     9-10 the lens's centre; 11, if lenient, the mat's stretch. Lengths in the photo are in half diagonals.
     """
 
     def __init__(self, evidence: Evidence, mat: Mat, lenient: bool, first: Camera) -> None:
         self.evidence, self.first = evidence, first
-        self.radius = math.hypot(*evidence.size_px) / 2
-        self.centre = np.subtract(evidence.size_px, 1) / 2
+        self.radius = evidence.optics.diagonal_px / 2
+        self.centre = np.subtract(evidence.optics.size_px, 1) / 2
         self.corners = corners_in(mat)
-        self.middle = self.corners.mean(axis=0)
+        self.middle = evidence.marks_in.mean(axis=0)
 
-        local, focal = first.axes @ (np.append(self.middle, 0) - first.eye_in), first.focal_px / self.radius
-        lens = np.subtract(first.centre_px, self.centre) / self.radius
-        place = local[:2] / local[2] * focal + lens
-        bend = first.bend[0] / focal**2, first.bend[1] / focal**4
-        self.start = np.r_[0, 0, 0, place, math.log(local[2] / focal), math.log(focal), bend, lens, [0] * lenient]
+        local, glass = first.axes @ (np.append(self.middle, 0) - first.eye_in), self._lens_unknowns(first)
+        place = local[:2] / local[2] * math.exp(glass[0]) + glass[3:]
+        self.start = np.r_[0, 0, 0, place, math.log(abs(local[2])) - glass[0], glass, [0] * lenient]
 
-        # A camera that records its focal length has most of its bend corrected, too.
-        recorded = evidence.focal_px is not None
-        usual_focal = math.log(evidence.focal_px / self.radius if evidence.focal_px else 2 * USUAL_FOCAL)
-        self.usual = np.r_[usual_focal, 0 if recorded else 0.02, 0, 0, 0, [0] * lenient]
-        self.spread = np.r_[
-            0.05 if recorded else 0.3,
-            0.025 if recorded else 0.06,
-            0.015,
-            [0.05 if lenient else 0.012] * 2,
-            [0.01] * lenient,
-        ]
+        usual = self._lens_unknowns(evidence.optics.likeliest())
+        off_centre = 0.05 if lenient else 0.012
+        if lens := evidence.optics.lens:  # focusing changes the focal length a little
+            sigmas = [math.hypot(lens.focal_sigma, 0.01), lens.bend_sigma, lens.bend_sigma, *[lens.centre_sigma] * 2]
+        elif evidence.optics.focal_px:  # a camera that records its focal length has most of its bend corrected, too
+            sigmas = [0.05, 0.025, 0.015, off_centre, off_centre]
+        else:
+            sigmas, usual[1] = [0.3, 0.06, 0.015, off_centre, off_centre], 0.02
+        self.usual, self.spread = np.r_[usual, [0] * lenient], np.r_[sigmas, [0.01] * lenient]
 
         self.points = np.concatenate(evidence.edges_px)
         counts = np.array([len(edge) for edge in evidence.edges_px])
         self.sides = np.repeat(np.arange(4), counts)
         self.axis = 1 - self.sides % 2
         self.weights = np.sqrt(np.minimum(1, POINTS_A_SIDE / counts[self.sides]))
-        inches_per_px = np.linalg.inv(np.nan_to_num(first.stretch(first.to_table(self.points))) + 1e-9 * np.eye(2))
+        inches_per_px = np.linalg.inv(self._stretch_at(self.points) + 1e-9 * np.eye(2))
         self.px_per_in = 1 / np.linalg.norm(inches_per_px[np.arange(len(self.points)), self.axis], axis=-1)
+        self.shape_stretches = [self._stretch_at(shape.points_px) for shape in evidence.shapes]
+
+    def _lens_unknowns(self, camera: Camera) -> Floats:
+        focal = camera.focal_px / self.radius
+        off_centre = np.subtract(camera.centre_px, self.centre) / self.radius
+        return np.asarray(np.r_[math.log(focal), camera.bend[0] / focal**2, camera.bend[1] / focal**4, off_centre])
+
+    def _stretch_at(self, points_px: Floats) -> Floats:
+        return np.nan_to_num(self.first.stretch(self.first.to_table(points_px)))
 
     def camera(self, unknowns: Floats) -> Camera:
         focal, scale = np.exp(np.clip(unknowns[[6, 5]], -10, 10))
@@ -136,27 +171,51 @@ class _Problem:
         eye = np.append(self.middle, 0) - scale * np.append(unknowns[3:5] - unknowns[9:11], focal) @ axes
         centre_x, centre_y = (self.centre + unknowns[9:11] * self.radius).tolist()
         bend = float(unknowns[7] * focal**2), float(unknowns[8] * focal**4)
-        return Camera(self.evidence.size_px, float(focal * self.radius), (centre_x, centre_y), bend, axes, eye)
+        return Camera(self.evidence.optics.size_px, float(focal * self.radius), (centre_x, centre_y), bend, axes, eye)
 
-    def true_corners(self, unknowns: Floats) -> Floats:
+    def stretched(self, points_in: Floats, unknowns: Floats) -> Floats:
         stretch = unknowns[11:].sum()
-        return np.asarray(self.middle + (self.corners - self.middle) * (1 + stretch / 2, 1 - stretch / 2))
+        return np.asarray(points_in + (points_in - self.middle) * (stretch / 2, -stretch / 2))
 
-    def edge_misses_px(self, unknowns: Floats) -> Floats:
-        offsets = self.camera(unknowns).to_table(self.points) - self.true_corners(unknowns)[self.sides]
+    def edge_misses_px(self, camera: Camera, unknowns: Floats) -> Floats:
+        offsets = camera.to_table(self.points) - self.stretched(self.corners, unknowns)[self.sides]
         return np.asarray(np.nan_to_num(offsets[np.arange(len(offsets)), self.axis] * self.px_per_in, nan=1e4))
 
-    def corner_misses(self, unknowns: Floats) -> Floats:
-        misses = self.camera(unknowns).to_photo(self.true_corners(unknowns)) - self.evidence.corners_px
-        return np.asarray(np.nan_to_num(misses.ravel() / self.evidence.corner_sigma_px, nan=1e3))
+    def mark_misses(self, camera: Camera, unknowns: Floats) -> Floats:
+        evidence = self.evidence
+        misses_px = camera.to_photo(self.stretched(evidence.marks_in, unknowns)) - evidence.marks_px
+        misses = np.nan_to_num(misses_px / evidence.mark_sigma_px, nan=1e3).ravel()
+        count = len(evidence.marks_px)
+        return np.asarray(misses if count == 4 else robust(misses) * math.sqrt(min(1, INDEPENDENT_MARKS / count)))
+
+    def shape_misses_px(self, camera: Camera) -> tuple[Floats, float]:
+        """With each shape slid and turned to fit best, and the scale at which they do."""
+        if not self.evidence.shapes:
+            return np.zeros(0), 1.0
+        seen = [_about_middle(camera.to_table(shape.points_px)) for shape in self.evidence.shapes]
+        drawn = [_about_middle(shape.points_in) for shape in self.evidence.shapes]
+        poses = np.array([np.vdot(own, at) / np.vdot(own, own) for at, own in zip(seen, drawn, strict=True)])
+        scale, misses = float(abs(poses).mean()), []
+        for at, own, pose, stretch in zip(seen, drawn, poses, self.shape_stretches, strict=True):
+            miss = at - own * scale * np.exp(1j * np.angle(pose))
+            misses.append(stretch[..., 0] * miss.real[:, None] + stretch[..., 1] * miss.imag[:, None])
+        return np.nan_to_num(np.concatenate(misses).ravel(), nan=1e4), scale
 
     def priors(self, unknowns: Floats) -> Floats:
         """A strongly bent lens is rare but real, so the bend's prior has heavy tails, and its second term follows."""
         sigmas = (unknowns[6:] - self.usual) / self.spread
-        sigmas[1] = robust(sigmas[1], 1.0)
-        sigmas[2] /= math.hypot(1, unknowns[7] / self.spread[1] / 2)
+        if not self.evidence.optics.lens:
+            sigmas[1] = robust(sigmas[1], 1.0)
+            sigmas[2] /= math.hypot(1, unknowns[7] / self.spread[1] / 2)
         return np.asarray(sigmas)
 
     def residuals(self, unknowns: Floats) -> Floats:
-        edges = robust(self.edge_misses_px(unknowns) / self.evidence.edge_sigma_px) * self.weights
-        return np.concatenate([edges, self.corner_misses(unknowns), self.priors(unknowns)])
+        camera, evidence = self.camera(unknowns), self.evidence
+        edges = robust(self.edge_misses_px(camera, unknowns) / evidence.edge_sigma_px) * self.weights
+        shapes = robust(self.shape_misses_px(camera)[0] / evidence.shape_sigma_px)
+        return np.concatenate([edges, shapes, self.mark_misses(camera, unknowns), self.priors(unknowns)])
+
+
+def _about_middle(points: Floats) -> NDArray[np.complex128]:
+    """As complex numbers, so that a turn and a scale are one product."""
+    return np.asarray((points - points.mean(axis=0)) @ (1, 1j))

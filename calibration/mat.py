@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 from ..core.arrays import Floats, Pixels
 from ..core.refusal import Refusal, quoted
 from ..core.table import Mat
-from .calibration import Calibration, corners_in
+from .calibration import Calibration, corners_in, grid_in
 from .camera import Camera
 from .edges import Edge, Small, search_edge, sharpen_edge
-from .fit import Evidence, Fit, fit_camera
+from .fit import NO_POINTS, Evidence, Fit, fit_camera
+from .lens import Lens, Optics
 from .quads import Quad, apart_px, find_quads, turns
 
 Near: TypeAlias = Literal["bottom", "right", "top", "left"]
@@ -29,7 +30,6 @@ FITS_AT_ALL = 11.0
 """Limits on `Fit.surprise`."""
 CLEAR_SUPPORT = 0.72
 SIDES = ("near", "right", "far", "left")
-NO_POINTS = np.zeros((0, 2))
 GIVE_CORNERS = "give its corners with --corners (near-left, near-right, far-right, far-left)"
 
 
@@ -51,6 +51,7 @@ def calibrate(
     corners_px: ArrayLike | None = None,
     near: Near = "bottom",
     focal_px: float | None = None,
+    lens: Lens | None = None,
 ) -> Calibration:
     """Refuses a photo in which no outline, or more than one, could be this mat.
 
@@ -59,15 +60,16 @@ def calibrate(
     """
     if near not in get_args(Near):
         raise Refusal(f"The near edge is bottom, top, left or right, not {quoted(near)}.")
-    small, size = Small.of(pixels), (pixels.shape[1], pixels.shape[0])
+    small, optics = Small.of(pixels), Optics.of(pixels, focal_px, lens)
     if corners_px is None:
-        outline = _find_outline(small, size, mat, near, focal_px)
+        outline = _find_outline(small, optics, mat, near)
     else:
-        outline = _follow_taps(small, size, mat, _checked_corners(corners_px, size), focal_px)
+        outline = _follow_taps(small, optics, mat, checked_corners(corners_px, optics.size_px))
     fit = _sharpened(pixels, small, outline)
     missing = [name for name, edge in zip(SIDES, outline.evidence.edges_px, strict=True) if not len(edge)]
     method = "edges" if corners_px is None else "corners" if len(missing) == 4 else "corners and edges"
-    return Calibration(fit.camera, fit.mat, method, fit.errors_in, _advice(mat, outline.mat, fit, missing))
+    advice = _advice(mat, outline.mat, fit, missing)
+    return Calibration(fit.camera, fit.mat, method, fit.error_in(grid_in(fit.mat)), advice)
 
 
 def reuse(calibration: Calibration, pixels: Pixels) -> Calibration:
@@ -91,7 +93,7 @@ def reuse(calibration: Calibration, pixels: Pixels) -> Calibration:
     return calibration
 
 
-def _checked_corners(corners_px: ArrayLike, size: tuple[int, int]) -> Floats:
+def checked_corners(corners_px: ArrayLike, size: tuple[int, int]) -> Floats:
     try:
         corners = np.asarray(corners_px, float)
     except (TypeError, ValueError):
@@ -110,20 +112,20 @@ def _checked_corners(corners_px: ArrayLike, size: tuple[int, int]) -> Floats:
     return corners
 
 
-def _follow_taps(small: Small, size: tuple[int, int], mat: Mat, taps: Floats, focal_px: float | None) -> _Outline:
-    diagonal = math.hypot(*size)
+def _follow_taps(small: Small, optics: Optics, mat: Mat, taps: Floats) -> _Outline:
+    diagonal = optics.diagonal_px
     edges = _search_sides(small, taps, TAP_REACH * diagonal, BOW * diagonal)
-    outline = _explain(edges, taps, small, size, mat, focal_px)
+    outline = _explain(edges, taps, small, optics, mat)
     clear = [edge if edge and edge.support > CLEAR_SUPPORT else None for edge in edges]
     if clear != edges and (outline.lenient or outline.fit.surprise > FITS_WELL):  # a broken edge may be something else
-        outline = _explain(clear, taps, small, size, mat, focal_px)
+        outline = _explain(clear, taps, small, optics, mat)
     if outline.fit.surprise > FITS_AT_ALL:
         raise _wrong_shape(mat, "The outline at those corners", "Check the size and the corners")
     return outline
 
 
-def _find_outline(small: Small, size: tuple[int, int], mat: Mat, near: Near, focal_px: float | None) -> _Outline:
-    diagonal = math.hypot(*size)
+def _find_outline(small: Small, optics: Optics, mat: Mat, near: Near) -> _Outline:
+    diagonal = optics.diagonal_px
     outlines: list[_Outline] = []
     for quad in find_quads(small):
         if any(_is_clearer(other, quad) for other in outlines):
@@ -131,7 +133,7 @@ def _find_outline(small: Small, size: tuple[int, int], mat: Mat, near: Near, foc
         corners = _from_near_edge(quad.corners_px, near)
         edges = _search_sides(small, corners, QUAD_REACH * diagonal, (0.008 + 0.2 * abs(quad.bend)) * diagonal)
         if all(edges) and _support(edges) > CLEAR_SUPPORT:
-            outlines.append(_explain(edges, corners, small, size, mat, focal_px))
+            outlines.append(_explain(edges, corners, small, optics, mat))
     if not outlines:
         raise Refusal(
             f"Cannot find the mat's four edges. Retake the photo with the whole mat in view, or {GIVE_CORNERS}."
@@ -173,16 +175,14 @@ def _support(edges: list[Edge | None]) -> float:
     return (min(shares) + sum(shares) / 4) / 2
 
 
-def _explain(
-    edges: list[Edge | None], corners: Floats, small: Small, size: tuple[int, int], mat: Mat, focal_px: float | None
-) -> _Outline:
+def _explain(edges: list[Edge | None], corners: Floats, small: Small, optics: Optics, mat: Mat) -> _Outline:
     """The plainest reading that fits: the mat as given, then a little off its size, then with its sides swapped."""
     points = [edge.points_px if edge else NO_POINTS for edge in edges]
-    evidence = Evidence(size, corners, TAP_SIGMA * math.hypot(*size), points, 0.35 * small.factor, focal_px)
-    if all(edges):  # the taps have done their job, and must not pull on the result
-        evidence = replace(evidence, corner_sigma_px=5 * evidence.corner_sigma_px)
+    # With all four edges found, the taps have done their job, and must not pull on the result.
+    corner_sigma_px = TAP_SIGMA * optics.diagonal_px * (5 if all(edges) else 1)
     readings: list[tuple[float, _Outline]] = []
     for swapped, shape in enumerate((mat, Mat(width_in=mat.depth_in, depth_in=mat.width_in))):
+        evidence = Evidence(optics, corners, corners_in(shape), corner_sigma_px, points, 0.35 * small.factor)
         for lenient in (False, True):
             fit = _fit_rough(evidence, shape, lenient)
             outline = _Outline(evidence, shape, fit, lenient, _support(edges))

@@ -1,0 +1,164 @@
+"""Places a photo on a known mat, by the mat's own pattern."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from ..core.arrays import Floats, Mask, Pixels
+from ..core.refusal import Refusal
+from .calibration import FINE_GRID, Calibration, grid_in
+from .camera import Camera
+from .fit import Evidence, Fit, first_camera, fit_camera, spread
+from .known_mat import KnownMat
+from .lens import Lens, Optics
+from .matching import Features, agreeing_pairs, matching_patches
+from .pattern import Halvings, grey_of, is_usable, pattern_of, spots_in_view, view_from_above
+
+METHOD = "known mat"
+GUESSES = ((35, 350_000), (58, 500_000), (0, 120_000), (20, 900_000))
+"""Features survive only so much perspective and scale, so the photo is flattened for each lean, into so many pixels."""
+MOST_FEATURES = 3000
+SLACK_IN = 0.35
+RIVALS, RIVAL_SHARE = 3, 0.7
+ROUGH_REACH_PX, FINE_REACH_PX, AGREE_PX = 7, 3, 1.0
+ROUGH_ROUNDS = 5
+LEAST_PATCHES, LEAST_SHARE = 14, 0.15
+MOST_SURPRISE = 30.0
+LEAST_SIGMA_PX = 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class _Placement:
+    fit: Fit
+    matched_in: Floats
+    """(n, 2): where the patches that agree are."""
+    tried: int
+
+    @property
+    def is_sure(self) -> bool:
+        enough = len(self.matched_in) >= max(LEAST_PATCHES, LEAST_SHARE * self.tried)
+        return enough and self.fit.surprise < MOST_SURPRISE
+
+
+def place(
+    known: KnownMat,
+    pixels: Pixels,
+    *,
+    focal_px: float | None = None,
+    lens: Lens | None = None,
+    near: Camera | None = None,
+) -> Calibration:
+    """Any part of the mat will do, from any side. Refuses a photo whose pattern is not on it, or is on it twice.
+
+    `near` is where the camera may still be, to half an inch on the mat. If it is, no search is needed.
+    """
+    photo, optics = Halvings(grey_of(pixels)), Optics.of(pixels, focal_px, lens)
+    rough = _settle(known, photo, optics, near) if near and near.size_px == optics.size_px else None
+    rough = rough or _search(known, photo, optics)
+    fine = rough and _step(known, photo, optics, rough.fit.camera, halved=False)
+    # In a coarse or soft photo, the finest detail is noise.
+    best = fine if rough and fine and fine.is_sure and len(fine.matched_in) >= len(rough.matched_in) / 2 else rough
+    if best is None:
+        raise Refusal(
+            "The photo does not match the known mat: it shows another table, or too little of the mat's pattern. "
+            "Step back and retake it. On a plain cloth, lay the card from `tapeless markers` in view."
+        )
+    grid = grid_in(known.mat, FINE_GRID)
+    errors = np.hypot(best.fit.error_in(grid), _inherited_error_in(known, best.matched_in, grid))
+    return Calibration(best.fit.camera, known.mat, METHOD, errors, adrift=known.adrift)
+
+
+def _search(known: KnownMat, photo: Halvings, optics: Optics) -> _Placement | None:
+    for lean_deg, area_px in GUESSES:
+        starts = islice(_starts(known, photo, optics, lean_deg, area_px), RIVALS)
+        found = [placement for start in starts if (placement := _settle(known, photo, optics, start))]
+        if found:
+            best = max(found, key=lambda placement: len(placement.matched_in))
+            if any(_is_rival(other, best) for other in found):
+                raise Refusal(
+                    "The photo fits two places on the known mat, whose pattern repeats. Step back and retake it."
+                )
+            return best
+    return None
+
+
+def _is_rival(other: _Placement, best: _Placement) -> bool:
+    there = other.fit.camera.to_table(best.fit.camera.to_photo(best.matched_in))
+    elsewhere = not np.median(np.linalg.norm(there - best.matched_in, axis=1)) < 1
+    return elsewhere and len(other.matched_in) > RIVAL_SHARE * len(best.matched_in)
+
+
+def _starts(known: KnownMat, photo: Halvings, optics: Optics, lean_deg: float, area_px: int) -> Iterator[Camera]:
+    """Cameras to which some features agree."""
+    lean = math.radians(lean_deg)
+    pose = Camera.looking_at((0, 0, 0), (0, -math.sin(lean), math.cos(lean)), optics.size_px, 1)
+    guess = replace(optics.likeliest(), axes=pose.axes, eye_in=pose.eye_in)
+    spots = spots_in_view(guess)
+    spots = spots[spots[:, 1] < 1]  # the distance would take all the pixels, and shows least
+    extent = np.ptp(spots, axis=0)
+    scale = min(math.sqrt(area_px / extent.prod()), guess.focal_px)
+    width, height = np.ceil(extent * scale).astype(int).tolist()
+    view = view_from_above(spots[:, 0].min(), spots[:, 1].max(), (width, height), scale)
+    features = Features.of(pattern_of(*photo.redrawn(guess, view)), view, MOST_FEATURES)
+    for here, there in agreeing_pairs(features, known.features, SLACK_IN):
+        evidence = Evidence(optics, guess.to_photo(here), there, optics.diagonal_px / 500)
+        try:
+            start = first_camera(evidence)
+        except Refusal:
+            continue
+        if start.eye_in[2] > 0:
+            yield fit_camera(evidence, known.mat, start=start).camera
+
+
+def _settle(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera) -> _Placement | None:
+    """A start may be right in one spot only. Each round lines up more of the photo."""
+    best = None
+    for _ in range(ROUGH_ROUNDS):
+        placement = _step(known, photo, optics, camera, halved=True)
+        if placement is None:
+            break
+        grew = best is None or len(placement.matched_in) > 1.1 * len(best.matched_in)
+        best, camera = placement, placement.fit.camera
+        if not grew:
+            break
+    return best if best and best.is_sure else None
+
+
+def _step(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera, halved: bool) -> _Placement | None:
+    """Redraws the photo over the known pattern, sees how far each patch is off, and fits the camera to that."""
+    pattern, view = known.halved if halved else (known.pattern, known.view)
+    shows: Mask = known.shows[::2, ::2] if halved else known.shows
+    in_view = known.cell_centres_in[is_usable(camera, known.cell_centres_in)]
+    if not len(in_view):
+        return None
+    pixels = view.to_photo(in_view)
+    left, top = np.maximum(pixels.min(axis=0) - view.focal_px, 0).astype(int).tolist()
+    right, bottom = np.minimum(pixels.max(axis=0) + view.focal_px, view.size_px).astype(int).tolist()
+    view, part = view.cropped(left, top, (right - left, bottom - top)), np.s_[top:bottom, left:right]
+
+    grey, in_photo = photo.redrawn(camera, view)
+    reach_px = ROUGH_REACH_PX if halved else FINE_REACH_PX
+    here, there, tried = matching_patches(pattern_of(grey, in_photo), pattern[part], in_photo & shows[part], reach_px)
+    marks_px, marks_in = camera.to_photo(view.to_table(here)), view.to_table(there)
+    photo_px_per_px = np.linalg.norm(camera.stretch(marks_in), axis=-1) / view.focal_px
+    misses, agree = here - there, np.ones(len(here), bool)
+    for _ in range(2):
+        if agree.sum() < LEAST_PATCHES / 2:
+            return None
+        sigma_px = max(LEAST_SIGMA_PX, spread(misses[agree])) * photo_px_per_px[agree]
+        fit = fit_camera(Evidence(optics, marks_px[agree], marks_in[agree], sigma_px), known.mat, start=camera)
+        camera, misses = fit.camera, view.to_photo(fit.camera.to_table(marks_px)) - there
+        agree = np.linalg.norm(misses, axis=1) < AGREE_PX
+    return _Placement(fit, marks_in[agree], tried)
+
+
+def _inherited_error_in(known: KnownMat, matched_in: Floats, points_in: Floats) -> Floats:
+    """That of the nearest patches. Beyond them it grows, since they may all be off in scale or turn."""
+    distances = np.linalg.norm(points_in[..., None, :] - matched_in, axis=-1)
+    weights = 1 / (distances + 1) ** 4
+    nearby = weights @ known.error_in(matched_in) / weights.sum(axis=-1)
+    radius = float(np.linalg.norm(matched_in.std(axis=0)))
+    return np.asarray(nearby * np.hypot(1, distances.min(axis=-1) / radius))
