@@ -1,0 +1,151 @@
+"""«Contrôler un objectif», «Conditions de victoire»."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from pydantic import Field
+
+from ....core.refusal import Refusal, did_you_mean, quoted
+from ....core.shapes import Shape, Tone
+from ....core.table import Text
+from ... import drawing
+from ...answers import Answer, MissingFact, yes_if
+from ...geometry import Gap, Region, disc, gap, nearest, pairs_within, within
+from ...questions import Question, TerrainId
+from . import readings
+from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in
+from .traits import Battle, Model, Piece
+
+Goal: TypeAlias = Literal["blitzkrieg", "defend_the_flag", "take_and_hold", "they_shall_not_pass"]
+
+FLAGS_TO_DEFEND = 3
+OBJECTIVES_TO_TAKE = 2
+
+
+class Control:
+    """Who is at an objective. A formation with no side is a side of its own."""
+
+    def __init__(self, scene: Battle, objective: Piece) -> None:
+        def counts(model: Model) -> bool:
+            unit = scene.unit_traits(model)
+            return not (unit.broken or unit.rallied or model.traits.airborne)
+
+        self.objective, self.marker = objective, disc(objective.centroid)
+        reach_in = objective_reach_in(scene, objective)
+        self.present: dict[str, list[Gap[Model, Region]]] = {}
+        for model in scene.figures_near([self.marker], reach_in, counts):
+            if within((found := gap(model, self.marker)).length_in, reach_in):
+                self.present.setdefault(model.side or model.squad_id, []).append(found)
+
+    @property
+    def controller(self) -> str | None:
+        if len(self.present) != 1:
+            return None
+        ((side, gaps),) = self.present.items()
+        return None if all(found.first.traits.just_landed for found in gaps) else side
+
+    def closest(self) -> dict[str, Gap[Model, Region]]:
+        return {side: min(self.present[side], key=lambda found: found.length_in) for side in sorted(self.present)}
+
+    def shapes(self, scene: Battle, tone: Tone) -> Iterator[Shape]:
+        yield from drawing.ring([self.marker], OBJECTIVE_IN, tone)
+        yield from drawing.outlines([self.objective], "to")
+        for side, closest in self.closest().items():
+            yield from drawing.outlines((found.first for found in self.present[side]), tone)
+            yield from drawing.tape(closest.line, f"{side}, {scene.length(closest.length_in)}", tone)
+
+
+class ObjectiveAnswer(Answer):
+    controller: str | None = Field(description="The only side there, unless all its models have just landed.")
+    contested: bool = Field(description="Two sides are there.")
+
+
+class Objective(Question):
+    """Which side is within 15 cm of an objective, leaving out formations that are broken or have just rallied."""
+
+    ask: Literal["objective"] = "objective"
+    objective: TerrainId
+
+    def answer(self, scene: Battle) -> ObjectiveAnswer:
+        control = Control(scene, scene.feature(self.objective))
+        contested = len(control.present) > 1
+        if control.controller is not None:
+            finding = f"{self.objective} is held by {control.controller}, the only side within 15 cm"
+        elif contested:
+            finding = f"{self.objective} is contested, with {len(control.present)} sides within 15 cm"
+        elif control.present:
+            finding = f"Nobody holds {self.objective}, as only aircraft that have just landed are within 15 cm"
+        else:
+            finding = f"Nobody holds {self.objective}, as no model that counts is within 15 cm"
+        figures = [f"{found.first.id} is {scene.length(found.length_in)} away" for found in control.closest().values()]
+        return ObjectiveAnswer(
+            controller=control.controller,
+            contested=contested,
+            why=f"{finding}{': ' if figures else ''}{' and '.join(figures)} [Contrôler un objectif].",
+            readings=(readings.GAPS, readings.OBJECTIVES),
+            overlay=scene.draw(lambda: control.shapes(scene, yes_if(control.controller is not None))),
+        )
+
+
+class GoalsAnswer(Answer):
+    goals: list[Goal] = Field(description="Those met. Destroying the costliest formation is the player's to report.")
+
+
+class Goals(Question):
+    """Which of the tournament game's goals a side meets as the table stands."""
+
+    ask: Literal["goals"] = "goals"
+    side: Text = Field(description="The side, as its units name it.")
+    edge: Edge = Field(description="The side's own edge, or corner.")
+
+    def answer(self, scene: Battle) -> GoalsAnswer:
+        objectives = [piece for piece in scene.features if piece.kind == "objective"]
+        sides = sorted({*scene.sides, *filter(None, (piece.traits.placed_by for piece in objectives))})
+        if self.side not in sides:
+            raise Refusal(f"The table has no side {quoted(self.side)}.{did_you_mean(self.side, sides)}")
+        home = Home(scene.mat, self.edge)
+        controls = [Control(scene, piece) for piece in objectives]
+        held = [control.objective for control in controls if control.controller == self.side]
+        at_home = sum(home.half.holds(piece.centroid) for piece in held)
+        enemies = self._foremost_enemies(scene, home)
+        intruders = [model for model in enemies if any(pairs_within(0, [model], [home.half]))]
+        met: dict[Goal, bool] = {
+            "blitzkrieg": any(map(self._is_enemy_blitz, held)),
+            "defend_the_flag": at_home >= FLAGS_TO_DEFEND,
+            "take_and_hold": len(held) - at_home >= OBJECTIVES_TO_TAKE,
+            "they_shall_not_pass": not intruders,
+        }
+        goals = [goal for goal in met if met[goal]]
+
+        foremost = nearest(enemies, [home.half]) if enemies and not intruders else None
+        enemy = f"{intruders[0].id} is in its half" if intruders else "no unbroken enemy is in its half"
+        enemy += f", {foremost.first.id} being {scene.length(foremost.length_in)} short" if foremost else ""
+
+        def shapes() -> Iterator[Shape]:
+            yield from drawing.outlines([home.half], "from", filled=False, dashed=True)
+            for control in controls:
+                yield from control.shapes(scene, yes_if(control.objective in held))
+            yield from drawing.outlines(intruders, "no")
+            yield from drawing.tape(foremost.line, scene.length(foremost.length_in), "yes") if foremost else ()
+
+        return GoalsAnswer(
+            goals=goals,
+            why=f"The side {self.side} meets {', '.join(goal.replace('_', ' ') for goal in goals) or 'no goal'}: "
+            f"within 15 cm it holds {at_home} in its own half and {len(held) - at_home} in the other, and {enemy} "
+            "[Conditions de victoire].",
+            readings=(readings.OBJECTIVES, readings.ANY_PART, *home.readings),
+            overlay=scene.draw(shapes),
+        )
+
+    def _is_enemy_blitz(self, objective: Piece) -> bool:
+        if objective.traits.blitz and objective.traits.placed_by is None:
+            raise MissingFact(objective.id, "placed_by", "Say which side placed this blitz objective.")
+        return objective.traits.blitz and objective.traits.placed_by != self.side
+
+    def _foremost_enemies(self, scene: Battle, home: Home) -> list[Model]:
+        """A sieve for the unbroken enemies in or near the side's half."""
+
+        def is_unbroken_enemy(model: Model) -> bool:
+            return model.side != self.side and not model.traits.airborne and not scene.unit_traits(model).broken
+
+        return scene.figures_near([home.half], OBJECTIVE_IN * scene.is_measured, is_unbroken_enemy)
