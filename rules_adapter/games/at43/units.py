@@ -1,0 +1,160 @@
+"""What holds for a group of fighters as a whole: its leader, its cohesion, its melee and its drills."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ....core.lengths import CM_PER_IN
+from ....core.shapes import Shape, Tone
+from ... import drawing
+from ...answers import Ruling, yes_if
+from ...geometry import Gap, gap, nearest, pairs_within, within
+from ...pieces import ids, named
+from ...questions import AboutUnit
+from . import readings
+from .traits import Battle, Model
+
+CONTACT_IN = 2.5 / CM_PER_IN
+LEADER_IN = 10 / CM_PER_IN
+_SHOWN_BEYOND_IN = 10 / CM_PER_IN  # an enemy this far out of contact is still named, as the nearest
+
+
+def leader_of(group: Sequence[Model]) -> Model:
+    """Its hero or officer; failing that its marked leader, then its first id."""
+    officers = [model for model in group if model.traits.is_officer]
+    return (officers or [model for model in group if model.traits.leader] or group)[0]
+
+
+def leader_readings(*groups: Sequence[Model]) -> tuple[str, ...]:
+    leaders = [leader_of(group).traits for group in groups if len(group) > 1]
+    return () if all(leader.is_officer or leader.leader for leader in leaders) else (readings.FIRST_ID,)
+
+
+def enemies_near(scene: Battle, group: Sequence[Model], within_in: float) -> list[Model]:
+    """A sieve."""
+    return scene.figures_near(group, within_in, group[0].is_enemy_of)
+
+
+def contacts(scene: Battle, group: Sequence[Model]) -> list[tuple[Model, Model]]:
+    """Each of its models with each enemy that it is in contact with."""
+    return scene.touching_pairs(group, enemies_near(scene, group, CONTACT_IN), CONTACT_IN)
+
+
+def is_engaged(scene: Battle, group: Sequence[Model]) -> bool:
+    return any(model.traits.is_infantry for model, _ in contacts(scene, group))
+
+
+def keeps_drills(scene: Battle, model: Model) -> bool:
+    """A unit that is engaged, or more than half knocked down, has no combat drill."""
+
+    def keeps() -> bool:
+        members = scene.squad(model.id).figures
+        return 2 * sum(member.traits.grounded for member in members) <= len(members) and not is_engaged(scene, members)
+
+    return scene.remember(("keeps drills", model.squad_id), keeps)
+
+
+def is_kneeling(scene: Battle, model: Model) -> bool:
+    return scene.unit_traits(model).kneeling and model.traits.is_infantry and keeps_drills(scene, model)
+
+
+def is_taking_cover(scene: Battle, model: Model) -> bool:
+    return scene.unit_traits(model).take_cover and model.traits.is_infantry and keeps_drills(scene, model)
+
+
+class CohesionAnswer(Ruling):
+    out: list[str] = Field(description="The models over 10 cm from the leader, or with no other within `link_cm`.")
+
+
+class Cohesion(AboutUnit):
+    """Whether every model is within 10 cm of the leader and within 2.5 cm of another. It need not be one chain."""
+
+    ask: Literal["cohesion"] = "cohesion"
+
+    def answer(self, scene: Battle) -> CohesionAnswer:
+        group = scene.party(self.unit)
+        leader = leader_of(group)
+        link_in = scene.unit_traits(leader).link_cm / CM_PER_IN
+        if len(group) == 1:
+            return CohesionAnswer(
+                verdict="yes",
+                out=[],
+                why=f"{leader.id} is alone, with no other to be within {scene.length(link_in)} of, so in cohesion "
+                "[Héros: Dans une unité].",
+                readings=(readings.COHESION,),
+                overlay=scene.draw(lambda: drawing.outlines(group, "yes")),
+            )
+        linked = {model for pair in pairs_within(link_in, group) for model in pair}
+        led = {model for model, _ in pairs_within(LEADER_IN, group, [leader])}
+        out = [model for model in group if model not in linked or model not in led]
+        if not scene.is_measured:
+            return CohesionAnswer(verdict=yes_if(not out), out=ids(out), why="")
+
+        links = [nearest([model], [other for other in group if other is not model]) for model in group]
+        limits_in = dict.fromkeys(links, link_in) | {gap(m, leader): LEADER_IN for m in group if m is not leader}
+        worst = max(limits_in, key=lambda found: found.length_in - limits_in[found])
+        broken = [found for found, limit_in in limits_in.items() if not within(found.length_in, limit_in)]
+        finding = f"has {named(out)} out of cohesion" if out else "is in cohesion, and at the tightest"
+        role = "its nearest fellow" if worst in links else "the leader"
+        return CohesionAnswer(
+            verdict=yes_if(not out),
+            out=ids(out),
+            margin_in=min(abs(found.length_in - limit_in) for found, limit_in in limits_in.items()),
+            why=f"{self.unit} {finding}: {worst.first.id} is {scene.length(worst.length_in)} from {role} "
+            f"{worst.second.id}, against a limit of {scene.length(limits_in[worst])} [Héros: Dans une unité].",
+            readings=(readings.COHESION, readings.GAPS, *leader_readings(group)),
+            overlay=(
+                *drawing.ring([leader], LEADER_IN, "from"),
+                *drawing.verdicts(group, out),
+                *(drawing.line(link.line, "yes") for link in links if link not in broken),
+                *(shape for found in broken or [worst] for shape in gap_tape(scene, found, yes_if(not out))),
+                drawing.label(leader.centre, "leader", "from"),
+            ),
+        )
+
+
+def gap_tape(scene: Battle, found: Gap[Any, Any], tone: Tone = "plain") -> list[Shape]:
+    return drawing.tape(found.line, scene.length(found.length_in), tone)
+
+
+class EngagedAnswer(Ruling):
+    engaged: list[str] = Field(description="Its infantry in contact with an enemy.")
+    can_strike: list[str] = Field(description="Those of them with a melee weapon and no special weapon.")
+    enemies: list[str] = Field(description="The enemy models in contact with any of its models.")
+
+
+class Engaged(AboutUnit):
+    """Whether any of a unit's infantry is within 2.5 cm of an enemy. Armour is never itself engaged."""
+
+    ask: Literal["engaged"] = "engaged"
+
+    def answer(self, scene: Battle) -> EngagedAnswer:
+        group = scene.party(self.unit)
+        pairs = contacts(scene, group)
+        engaged = [model for model, _ in pairs if model.traits.is_infantry]
+        strikers = ids(model for model in engaged if model.traits.melee_weapon and not model.traits.special_weapon)
+        enemies = list(dict.fromkeys(enemy for _, enemy in pairs))
+        near = enemies or (enemies_near(scene, group, CONTACT_IN + _SHOWN_BEYOND_IN) if scene.is_measured else [])
+        closest = nearest(engaged or group, near) if near and scene.is_measured else None
+        figure = "no enemy is within 2.5 cm"
+        if closest:
+            figure = f"{closest.first.id} is {scene.length(closest.length_in)} from {closest.second.id}, "
+            figure += "and contact is 2.5 cm" if engaged or not pairs else "but armour is never engaged"
+        finding = f"is engaged, and {len(strikers)} of its {len(group)} can strike" if engaged else "is not engaged"
+        return EngagedAnswer(
+            verdict=yes_if(engaged),
+            engaged=ids(engaged),
+            can_strike=strikers,
+            enemies=ids(enemies),
+            why=f"{self.unit} {finding}: {figure} [G: Engagé, G: Contact].",
+            readings=(readings.GAPS,),
+            overlay=scene.draw(
+                lambda: [
+                    *drawing.ring(group, CONTACT_IN, "from"),
+                    *drawing.parties(group, enemies or ([closest.second] if closest else [])),
+                    *(drawing.line(gap(*pair).line, yes_if(pair[0] in engaged)) for pair in pairs),
+                    *(gap_tape(scene, closest, yes_if(engaged)) if closest else ()),
+                ]
+            ),
+        )
