@@ -67,6 +67,7 @@ def crowded_table(game: str, copies: int) -> Table:
                         "y_in": y - across * math.cos(facing) - back * math.sin(facing) + dice.gauss(0, jitter_in),
                         "facing_deg": math.degrees(facing),
                         "base": base,
+                        "height_in": (1.3, 1.7, 1.5)[number % 3],
                         "error_in": 0.08,
                         "shared_error_in": 0.04,
                         "facing_error_deg": 2,
@@ -95,7 +96,9 @@ def questions_of(game: str) -> dict[str, list[dict]]:
     examples = [case["question"] for case in json.loads(path.read_bytes())] if game in ARMIES else PROFILE_QUESTIONS
     table, found = crowded_table(game, 1), {}
     for example in examples:
-        for size in ("models", "units") if "from" in example or "to" in example else ("units",):
+        fields = find_game(game).questions[example["ask"]].model_json_schema()["properties"].values()
+        is_about_units = any(field.get("x-names") == "unit" for field in fields) or not {"from", "to"} & set(example)
+        for size in ("units",) if is_about_units else ("models", "units"):
             if (name := f"{example['ask']}, {size}") not in found:
                 questions = [recast(example, table, pair, size) for pair in PAIRS]
                 try:

@@ -163,7 +163,7 @@ def _answer(
 
 def _lines(answer: Answer) -> list[str]:
     """The verdict and the reason, then the decided fields that hold something."""
-    fields = answer.model_dump(mode="json", include=set(decided_fields(type(answer))))
+    fields = answer.model_dump(mode="json", include=set(decided_fields(type(answer)).values()))
     verdict = fields.pop("verdict", None)
     lines = [f"{verdict.replace('_', ' ').capitalize()}. {answer.why}" if verdict else answer.why]
     for name, value in fields.items():

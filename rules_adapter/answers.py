@@ -19,7 +19,11 @@ class Answer(BaseModel):
     """Each question adds its own fields."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
+        frozen=True,
+        serialize_by_alias=True,
+        extra="forbid",
+        defer_build=True,
+        json_schema_serialization_defaults_required=True,
     )
 
     why: str = Field(description="One sentence, with the figure measured and the rule applied.")
@@ -56,14 +60,14 @@ def yes_if(holds: object) -> Literal["yes", "no"]:
 
 
 @cache
-def decided_fields(kind: type[Answer]) -> tuple[str, ...]:
-    """The fields that are decided rather than measured, so that an error either changes them or does not."""
-    return tuple(
-        name
+def decided_fields(kind: type[Answer]) -> dict[str, str]:
+    """The fields that an error either changes or does not, unlike measurements: each JSON name, with its attribute."""
+    return {
+        field.serialization_alias or name: name
         for name, field in kind.model_fields.items()
         if name not in (*Answer.model_fields, "likeliest")
         and (_STEPPED in field.metadata or not _is_measured(field.annotation))
-    )
+    }
 
 
 def _is_measured(annotation: Any) -> bool:

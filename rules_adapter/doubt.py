@@ -23,6 +23,11 @@ class _Trial(NamedTuple):
     scene: Scene[Any, Any, Any]
     changes: dict[str, Any]
 
+    @property
+    def play_in(self) -> float:
+        """The most that it changed any gap."""
+        return _two_largest([shift.slide_in(reach_in) for shift, reach_in in self.scene.shifts])
+
 
 class _Inquiry:
     """One question, its answer as measured, and the means of asking it again."""
@@ -31,7 +36,7 @@ class _Inquiry:
         self.layout, self.question = layout, question
         self.scene = Scene[Any, Any, Any](layout)
         self.answer = question.answer(self.scene)
-        self.fields = decided_fields(type(self.answer))
+        self.decided = _decided(self.answer)
 
     def trial(self, nudge: Nudge) -> _Trial:
         scene = Scene(self.layout, nudge, self.scene)
@@ -39,8 +44,7 @@ class _Inquiry:
             other = self.question.answer(scene)
         except Refusal:  # only the nudge made some missing fact matter
             other = self.answer
-        changes = {name: getattr(other, name) for name in self.fields}
-        return _Trial(nudge, scene, {name: new for name, new in changes.items() if new != getattr(self.answer, name)})
+        return _Trial(nudge, scene, {name: new for name, new in _decided(other).items() if new != self.decided[name]})
 
     def estimated_margin_in(self, field: str, trials: list[_Trial]) -> float:
         """Scales down the nudge that bears most directly on a field, until it no longer changes it."""
@@ -50,9 +54,9 @@ class _Inquiry:
             way_deg = trial.nudge.way_deg
             return -math.inf if way_deg is None else sum(math.cos(math.radians(way_deg - way)) for way in ways)
 
-        nudge, scene, _ = max((trial for trial in trials if field in trial.changes), key=directness)
-        play_in = _two_largest([shift.slide_in(reach_in) for shift, reach_in in scene.shifts])
-        if rise_in := _two_largest([abs(shift.rise_in) for shift, _ in scene.shifts]):
+        chosen = max((trial for trial in trials if field in trial.changes), key=directness)
+        nudge, play_in = chosen.nudge, chosen.play_in
+        if rise_in := _two_largest([abs(shift.rise_in) for shift, _ in chosen.scene.shifts]):
             level = replace(nudge, heights=False)
             nudge, play_in = (level, play_in) if field in self.trial(level).changes else (nudge, rise_in)
         least, most = 0.0, 1.0
@@ -63,6 +67,10 @@ class _Inquiry:
         return (least + most) / 2 * play_in
 
 
+def _decided(answer: Answer) -> dict[str, Any]:
+    return {name: getattr(answer, attribute) for name, attribute in decided_fields(type(answer)).items()}
+
+
 def _two_largest(lengths_in: list[float]) -> float:
     return sum(sorted(lengths_in)[-2:])
 
@@ -71,19 +79,20 @@ def honest_answer(layout: Layout, question: Question) -> Answer:
     """The answer for the table as measured, with whatever its errors could change marked as such."""
     inquiry = _Inquiry(layout, question)
     answer = inquiry.answer
-    if not layout.has_errors or not inquiry.fields:
+    if not layout.has_errors or not inquiry.decided:
         return answer
     if question.margin_decides and (answer.margin_in or 0) > widest_play_in(layout, question.parties()):
         return answer
     trials = [inquiry.trial(nudge) for nudge in nudges(layout, question.parties())]
     possible = {
-        name: _possible(getattr(answer, name), others)
-        for name in inquiry.fields
+        name: _possible(likeliest, others)
+        for name, likeliest in inquiry.decided.items()
         if (others := [trial.changes[name] for trial in trials if name in trial.changes])
     }
     if not possible:
         return answer
-    if (margin_in := answer.margin_in) is not None:
+    # A rule's own margin is not the deciding one if something changed that it says could not.
+    if (margin_in := answer.margin_in) is not None and any(t.changes and t.play_in >= margin_in for t in trials):
         return _doubted(answer, possible, margin_in, layout.game.length(margin_in))
     margin_in = inquiry.estimated_margin_in("verdict" if "verdict" in possible else next(iter(possible)), trials)
     return _doubted(answer, possible, margin_in, f"about {layout.game.length(margin_in)}")

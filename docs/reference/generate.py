@@ -38,7 +38,7 @@ def type_words(schema: dict, nested: dict, definitions: dict) -> str:
 def tables(kind: type, heading: str, leave_out: tuple[str, ...] = ()) -> Iterator[str]:
     """A table of the type's fields, then one for each kind of object among them."""
     is_answer = issubclass(kind, Answer)
-    schema = kind.model_json_schema()
+    schema = kind.model_json_schema(mode="serialization" if is_answer else "validation")
     waiting, done = {heading: schema}, set()
     while waiting:
         name = next(iter(waiting))

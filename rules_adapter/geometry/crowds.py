@@ -15,17 +15,19 @@ def sightings(
     sees: Callable[[AnyRegion, OtherRegion], object],
     walls: Sequence[Region] = (),
     likely: Mapping[OtherRegion, AnyRegion] | None = None,
+    eye: Callable[[AnyRegion], Region] = lambda viewer: viewer,
 ) -> dict[OtherRegion, AnyRegion]:
     """Each target that is seen, with one viewer for which `sees` is true, asking about as few pairs as it can.
 
     `walls` are obstacles that block every pair alike, and may include viewers and targets. They let a hidden target,
     or a viewer that sees nothing, be dismissed in one look. A target's `likely` viewer is tried first.
+    `eye` gives the part of a viewer that looks.
     """
     found: dict[OtherRegion, AnyRegion] = {}
     if not viewers or not targets:
         return found
     queue = sorted(viewers, key=lambda viewer: math.dist(viewer.centre, targets[0].centre))
-    screen = _Screen(viewers, targets, walls)
+    screen = _Screen({viewer: eye(viewer) for viewer in viewers}, targets, walls)
     for target in targets:
         first = (likely or {}).get(target, queue[0])
         if sees(first, target):
@@ -47,16 +49,17 @@ def sightings(
 class _Screen:
     """What walls do to a whole group at once. It answers no wherever asking pair by pair would be as quick."""
 
-    def __init__(self, viewers: Sequence[Region], targets: Sequence[Region], walls: Sequence[Region]) -> None:
-        self.viewers, self.targets = viewers, targets
-        self.past_viewers = [wall for wall in walls if wall not in viewers] if len(viewers) > 2 else []
+    def __init__(self, eyes: Mapping[Region, Region], targets: Sequence[Region], walls: Sequence[Region]) -> None:
+        self.eyes, self.targets = eyes, targets
+        self.past_viewers = [wall for wall in walls if wall not in eyes] if len(eyes) > 2 else []
         self.short_of_targets = [wall for wall in walls if wall not in targets] if len(targets) > 2 else []
         self._blind: dict[Region, bool] = {}
 
     @cached_property
     def _crowds(self) -> tuple[Region, Region]:
-        facing_deg = bearing_deg(self.viewers[0].centre, self.targets[0].centre)
-        return _around(self.viewers, facing_deg), _around(self.targets, facing_deg)
+        eyes = list(self.eyes.values())
+        facing_deg = bearing_deg(eyes[0].centre, self.targets[0].centre)
+        return _around(eyes, facing_deg), _around(self.targets, facing_deg)
 
     @cached_property
     def hides_all(self) -> bool:
@@ -68,8 +71,8 @@ class _Screen:
 
     def blinds(self, viewer: Region) -> bool:
         if viewer not in self._blind:
-            walls = self.short_of_targets
-            self._blind[viewer] = bool(walls) and not sight(viewer, self._crowds[1], walls)
+            walls = [wall for wall in self.short_of_targets if wall is not viewer]
+            self._blind[viewer] = bool(walls) and not sight(self.eyes[viewer], self._crowds[1], walls)
         return self._blind[viewer]
 
 

@@ -173,7 +173,7 @@ def oval(frame: Frame, width_in: float, depth_in: float) -> Region:
 
 def wedge(frame: Frame, from_deg: float, to_deg: float, length_in: float) -> Region:
     """The arc from one bearing counter-clockwise to another. Its straight sides are exact, its rim coarse."""
-    steps = max(1, math.ceil((to_deg - from_deg) / 10))
+    steps = max(1, math.ceil((to_deg - from_deg) / 5))
     angles = [math.radians(from_deg + (to_deg - from_deg) * step / steps) for step in range(steps + 1)]
     return Region([frame.origin, *(frame.point(length_in * math.cos(a), length_in * math.sin(a)) for a in angles)])
 

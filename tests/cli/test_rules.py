@@ -88,4 +88,4 @@ def test_a_refusal_is_one_line(tapeless, line, message):
 def test_asking_loads_nothing_heavy(tapeless):
     code = "import sys; from tapeless.cli import run; run('sight t.json A B'.split()); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"scipy", "cv2", "PIL", "shapely"} & set(loaded)
+    assert not {"scipy", "cv2", "PIL", "shapely", "numpy"} & set(loaded)

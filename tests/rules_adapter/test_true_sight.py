@@ -31,7 +31,7 @@ def points_on(solid, dice, count):
     outline = np.array(solid.ground.outline())
     corners, shares = dice.integers(len(outline), size=count), dice.choice([0, 0.3, 0.6], (count, 1))
     flat = outline[corners] * (1 - shares) + outline[corners - 1] * shares
-    heights = np.interp(dice.uniform(-0.3, 1.3, count), (0, 1), (solid.bottom_in, solid.top_in))
+    heights = np.interp(dice.uniform(-0.3, 1.3, count), (0, 1), (solid.bottom_in + 1e-6, solid.top_in))
     return np.column_stack([flat, heights])
 
 

@@ -15,6 +15,7 @@ from .measuring import measure, two_parties
 from .settings import ArcRule, Battle, profile_of
 
 Quarter: TypeAlias = Literal["front", "left", "right", "rear"]
+_OTHER_ARCS_IN = 6.0
 _SLACK_DEG = 1e-6
 
 
@@ -56,11 +57,14 @@ class Arc(Between):
         )
 
 
-def _arcs(frame: Frame, rule: ArcRule, holding: Quarter, length_in: float) -> Iterator[Shape]:
+def _arcs(frame: Frame, rule: ArcRule, holding: Quarter, reach_in: float) -> Iterator[Shape]:
     front, flank = rule.front_deg / 2, 180 - rule.rear_deg / 2
     bounds = {"front": (-front, front), "left": (front, flank), "rear": (flank, 360 - flank), "right": (-flank, -front)}
     for name, (start, end) in bounds.items():
         if end > start:
             held = name == holding
+            length_in = reach_in if held else min(reach_in, _OTHER_ARCS_IN)
             yield from drawing.outlines([wedge(frame, start, end, length_in)], "yes" if held else "plain", filled=held)
-            yield drawing.label(Frame(frame.origin, frame.facing_deg + (start + end) / 2).point(length_in / 2, 0), name)
+            yield drawing.label(
+                Frame(frame.origin, frame.facing_deg + (start + end) / 2).point(0.7 * length_in, 0), name
+            )

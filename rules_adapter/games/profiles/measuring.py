@@ -9,15 +9,17 @@ from pydantic import Field, model_validator
 
 from ....core.refusal import Refusal, quoted
 from ....core.shapes import Shape, Tone
-from ....core.table import Length, Point
+from ....core.table import Point
 from ... import drawing
 from ...answers import Answer, Ruling, yes_if
-from ...geometry import Region, Segment, disc, gap, gap_in, nearest, pairs_within, within
+from ...geometry import Frame, Gap, Region, Segment, bearing_deg, disc, gap, gap_in, nearest, pairs_within, within
 from ...geometry.areas import wholly_inside
-from ...geometry.gaps import covers
+from ...geometry.gaps import covers, least_gap_in
 from ...pieces import ids
 from ...questions import Between, PartyId, Ranged
 from .settings import Battle, Model, Reach, profile_of
+
+_ROUGH_IN = 0.05
 
 
 class Measure(NamedTuple):
@@ -155,24 +157,38 @@ class Within(Ranged):
     def answer(self, scene: Battle) -> WithinAnswer:
         models, places = scene.party(self.from_), self._places(scene)
         out = [model for model in models if not _is_within(model, places, self.limit_in, self.wholly)]
-        furthest = max((nearest([model], places) for model in out or models), key=lambda each: each.length_in)
         place = self.to or "the point"
         rule = f"{'wholly ' if self.wholly else ''}within {scene.length(self.limit_in)} of {place}"
-        finding = f"Not every model is {rule}" if out else f"Every model is {rule}"
+        if not scene.is_measured:
+            return WithinAnswer(verdict=yes_if(not out), out=ids(out), why="")
+        gaps = {model: self._deciding_gap(model, places) for model in out or models}
+        furthest = max(gaps, key=lambda model: gaps[model].length_in)
+        length = scene.length(gaps[furthest].length_in)
         return WithinAnswer(
             verdict=yes_if(not out),
             out=ids(out),
-            why=f"{finding}: the near edge of {furthest.first.id}, the furthest, is {scene.length(furthest.length_in)} "
-            f"away as seen from above [{profile_of(scene).title}: Within].",
-            overlay=scene.draw(
-                lambda: [
-                    *drawing.ring(places, self.limit_in, "to"),
-                    *drawing.outlines(places, "to"),
-                    *drawing.verdicts(models, out),
-                    *drawing.tape(furthest.line, scene.length(furthest.length_in), yes_if(not out)),
-                ]
+            why=f"{'Not every' if out else 'Every'} model is {rule}: the {'far' if self.wholly else 'near'} edge of "
+            f"{furthest.id} is {length} away as seen from above [{profile_of(scene).title}: Within].",
+            overlay=(
+                *drawing.ring(places, self.limit_in, "to"),
+                *drawing.outlines(places, "to"),
+                *drawing.verdicts(models, out),
+                *drawing.tape(gaps[furthest].line, length, yes_if(not out)),
             ),
         )
+
+    def _deciding_gap(self, model: Model, places: Sequence[Region]) -> Gap[Region, Region]:
+        """From the near edge of the base, or for `wholly` from its far edge."""
+        near: Gap[Region, Region] = nearest([model], places)
+        if not self.wholly:
+            return near
+        close = [place for place in places if least_gap_in(model, place) <= near.length_in + 2 * model.reach_in]
+        if model.is_round:
+            away = Frame(model.centre, bearing_deg(near.line[1], model.centre))
+            rim = [away.point(model.radius_in, 0)]
+        else:
+            rim = list(model.points)
+        return max((nearest([disc(point)], close) for point in rim), key=lambda each: each.length_in)
 
     def _places(self, scene: Battle) -> Sequence[Region]:
         if self.to is None:
@@ -181,15 +197,16 @@ class Within(Ranged):
         return [scene.feature(self.to)] if scene.is_terrain(self.to) else scene.party(self.to)
 
 
-def _is_within(model: Model, places: Sequence[Region], limit_in: Length, wholly: bool) -> bool:
-    reaches = [
-        place.grown(math.sqrt(max(limit_in**2 - rise_in**2, 0)))
-        for place in places
-        if within(rise_in := abs(model.z_in - getattr(place, "z_in", 0.0)), limit_in)
-    ]
-    touched = [reach for _, reach in pairs_within(0, [model], reaches)]
-    if not wholly or not touched:
-        return bool(touched)
-    if any(reach.is_convex and covers(reach, model) for reach in touched):
-        return True
-    return (len(touched) > 1 or not touched[0].is_convex) and wholly_inside(model, touched)
+def _is_within(model: Model, places: Sequence[Region], limit_in: float, wholly: bool) -> bool:
+    touched = []
+    for place in sorted(places, key=lambda place: least_gap_in(model, place)):
+        rise_in = abs(model.z_in - getattr(place, "z_in", 0.0))
+        level_in = math.sqrt(max(limit_in**2 - rise_in**2, 0))
+        if within(rise_in, limit_in) and any(pairs_within(level_in, [model], [place])):
+            touched.append(reach := place.grown(level_in))
+            if not wholly or (reach.is_convex and covers(reach, model)):
+                return True
+    if not touched or (len(touched) == 1 and touched[0].is_convex):
+        return False
+    rim = model.outline(_ROUGH_IN)
+    return all(any(reach.holds(point) for reach in touched) for point in rim) and wholly_inside(model, touched)

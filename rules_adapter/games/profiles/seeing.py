@@ -107,14 +107,14 @@ class Lookout:
         ends = [*self.viewers, *self.targets]
         walls: list[Region] = []
         if len(ends) > 2:
-            figures = [self.figure(model) for model in ends]
+            figures = [*map(self.eye, self.viewers), *map(self.figure, self.targets)]
             lowest_in, highest_in = min(s.bottom_in for s in figures), max(s.top_in for s in figures)
             solids = self.crowd + [solid for piece in self.pieces for solid in self._terrain(piece, ends)]
             tall = (solid for solid in solids if solid.bottom_in <= lowest_in and solid.top_in >= highest_in)
             walls = [solid.ground for solid in tall]
         figure, seen_by = self.scene.figure, self.scene.measured.remember(("seen", *ids(ends)), dict[str, str])
         likely = {figure(target): figure(viewer) for target, viewer in seen_by.items()}
-        seen = sightings(self.viewers, self.targets, self.look, walls, likely)
+        seen = sightings(self.viewers, self.targets, self.look, walls, likely, lambda model: self.eye(model).ground)
         seen_by |= {target.id: viewer.id for target, viewer in seen.items()}
         return seen
 

@@ -2,7 +2,7 @@
 
 A line in space is a line on the ground with a slope. Given the ground line, the best slope is found exactly, as flat
 sight in the side view. The ground line is exact too where what is in the way is either too tall to see over or too low
-to matter. In between, it is sought among the lines that graze corners and a fan of others.
+to matter. In between, it is sought among the lines that graze corners and a fan of others, which can miss a sliver.
 """
 
 import math
@@ -22,6 +22,7 @@ from ...geometry import (
     between,
     critical_lines,
     gap,
+    heading,
     joined,
     rectangle,
     sight,
@@ -105,15 +106,17 @@ def _heights_over(ground: Region, viewer: Solid, target: Solid) -> tuple[float, 
     if viewer.top_in == target.top_in:
         return lowest_in, (viewer.top_in, viewer.top_in)
     tall, short = (viewer, target) if viewer.top_in > target.top_in else (target, viewer)
-    from_tall_in = math.dist(ground.centre, tall.ground.centre)
-    from_short_in = math.dist(ground.centre, short.ground.centre)
-    tall_play_in, short_play_in = ground.reach_in + tall.ground.reach_in, ground.reach_in + short.ground.reach_in
+    way = heading(bearing_deg(tall.ground.centre, short.ground.centre))
+    tall_ends, ends, short_ends = (each.extent(way) for each in (tall.ground, ground, short.ground))
 
-    def height_in(sign: int) -> float:
-        near, far = max(from_tall_in - sign * tall_play_in, 0), max(from_short_in + sign * short_play_in, 0)
-        return short.top_in + (tall.top_in - short.top_in) * (far / (near + far) if far else 0)
+    def height_in(furthest: bool) -> float:
+        near = max(ends[furthest] - tall_ends[not furthest], 0)
+        far = max(short_ends[not furthest] - ends[furthest], 0)
+        return short.top_in + (tall.top_in - short.top_in) * (far / (near + far) if near + far else not furthest)
 
-    return lowest_in, (height_in(-1), height_in(1))
+    if tall_ends[1] >= short_ends[0]:  # side by side, so a line may run either way
+        return lowest_in, (short.top_in, tall.top_in)
+    return lowest_in, (height_in(furthest=True), height_in(furthest=False))
 
 
 def _ground_lines(
