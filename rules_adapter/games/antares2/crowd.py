@@ -3,14 +3,20 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
+from typing import Generic, TypeAlias
 
 from ...geometry import SLACK_IN, Frame, Region, Segment, bearing_deg, crosses, gap_in, within
+from ...geometry.points import off_segment_in
+from ...geometry.regions import AnyRegion
 from .ground import stands_on
-from .models import SMALL, Part, footprint, is_crew, is_probe, size, unit_size
+from .models import SMALL, Part, footprint, is_probe, size, unit_size
 from .screens import Stance
 from .traits import Battle, Model
 
 FORMATION_IN = 1.0
+
+Ends: TypeAlias = tuple[str, str]
+"""The ids of a line's shooter and target."""
 
 
 def blocking_test(
@@ -21,9 +27,9 @@ def blocking_test(
     [Exceptions aux LdV Bloquées p.19; Taille et LdV p.20; Terrain Surélevé p.20; Petit p.43]
     """
     ends = [shooter, target] if target else [shooter]
-    is_small_target = target is not None and size(scene, target.model) == SMALL
+    is_small_target = target is not None and target.is_small
     least_size = max(unit_size(scene, shooter.model), SMALL if is_small_target else SMALL + 1)
-    crews_unit = shooter.model.squad_id if is_crew(scene, shooter.model) else None
+    crews_unit = shooter.model.squad_id if shooter.is_crew else None
     heights = None
     if any(end.is_high for end in ends):
         high = (piece for piece in scene.features if piece.traits.overlooks is not None)
@@ -43,34 +49,60 @@ def blocking_test(
     return can_block
 
 
+class Sieve(Generic[AnyRegion]):
+    """Regions that many lines are tried against."""
+
+    def __init__(self, regions: Sequence[AnyRegion]) -> None:
+        self.regions = regions
+        self._circles = [(*region.centre, region.reach_in + SLACK_IN, region) for region in regions]
+
+    def beside(self, line: Segment, within_in: float = 0.0) -> list[AnyRegion]:
+        """Those within a distance of the line, and a few more."""
+        (x0, y0), (x1, y1) = line
+        length_in = math.hypot(x1 - x0, y1 - y0)
+        dx, dy = ((x1 - x0) / length_in, (y1 - y0) / length_in) if length_in else (1.0, 0.0)
+        left_in, middle_in, half_in = y0 * dx - x0 * dy, x0 * dx + y0 * dy + length_in / 2, length_in / 2 + within_in
+        return [
+            region
+            for x, y, reach_in, region in self._circles
+            if abs(y * dx - x * dy - left_in) - within_in <= reach_in
+            and abs(x * dx + y * dy - middle_in) - half_in <= reach_in
+        ]
+
+
 class Crowd:
     """The models near the lines between two units that can block them."""
 
     def __init__(
         self, scene: Battle, near: Iterable[Model], can_block: Callable[[Model], bool], parties: Sequence[str]
     ) -> None:
-        self._scene, self._can_block, self._parties = scene, can_block, parties
-        self.parts = footprint(*filter(can_block, near))
-        self._circles = [(*part.centre, part.reach_in + SLACK_IN, part) for part in self.parts]
-        self._last_met: Part | None = None
+        self._scene, self._can_block = scene, can_block
+        models = list(filter(can_block, near))
+        self.comrades = Sieve(footprint(*(model for model in models if model.squad_id in parties)))
+        self.others = Sieve(footprint(*(model for model in models if model.squad_id not in parties)))
+        self._bases = {model.id: model for model in models}
+        self._culprits = scene.measured.remember("culprits", dict[Ends, str])
+        self._latest = ""
 
-    def is_third_party(self, part: Part) -> bool:
-        return self._scene.figure(part.id).squad_id not in self._parties
+    def meets_a_suspect(self, line: Segment, ends: Ends) -> bool:
+        """A quick yes: a line mostly ends on the model that it did in the last trial, or that its neighbour did."""
+        base = self._bases.get(self._culprits.get(ends, self._latest))
+        if base is None or base.id in ends or not _crosses(base, line):
+            return False
+        self._culprits[ends] = base.id
+        return True
 
-    def meets_the_same(self, line: Segment, ends: tuple[str, str]) -> bool:
-        """A quick no: neighbouring lines mostly end on one and the same model."""
-        return self._last_met is not None and self._last_met.id not in ends and crosses(self._last_met, *line)
-
-    def models_across(self, line: Segment, ends: tuple[str, str]) -> Iterator[Part]:
-        for part in self._beside(line, 0):
-            if part.id not in ends and crosses(part, *line):
-                self._last_met = part
-                yield part
+    def models_across(self, line: Segment, ends: Ends) -> Iterator[Part]:
+        for sieve in (self.comrades, self.others):
+            for part in sieve.beside(line):
+                if part.id not in ends and _crosses(part, line):
+                    self._culprits[ends] = self._latest = part.id
+                    yield part
 
     def formations_across(self, line: Segment) -> Iterator[tuple[Model, Model]]:
         """For each third unit that the line goes through, two of its models that it passes between."""
         units: dict[str, list[Part]] = {}
-        for part in filter(self.is_third_party, self._beside(line, FORMATION_IN)):
+        for part in self.others.beside(line, FORMATION_IN):
             units.setdefault(self._scene.figure(part.id).squad_id, []).append(part)
         for name, parts in units.items():
             if any(within(gap_in(Region(line), part), FORMATION_IN) for part in parts):
@@ -78,18 +110,11 @@ class Crowd:
                 if pair := pair or _straddling(line, filter(self._can_block, self._scene.squad(name).figures)):
                     yield pair
 
-    def _beside(self, line: Segment, within_in: float) -> list[Part]:
-        """A sieve for the parts within a distance of the line."""
-        (x0, y0), (x1, y1) = line
-        length_in = math.dist(*line)
-        dx, dy = ((x1 - x0) / length_in, (y1 - y0) / length_in) if length_in else (1.0, 0.0)
-        left_in, middle_in, half_in = y0 * dx - x0 * dy, x0 * dx + y0 * dy + length_in / 2, length_in / 2 + within_in
-        return [
-            part
-            for x, y, reach_in, part in self._circles
-            if abs(y * dx - x * dy - left_in) <= reach_in + within_in
-            and abs(x * dx + y * dy - middle_in) <= reach_in + half_in
-        ]
+
+def _crosses(part: Part, line: Segment) -> bool:
+    if len(part.points) == 1:  # the same answer for a round base, several times as fast
+        return off_segment_in(part.centre, *line) < part.radius_in - SLACK_IN
+    return crosses(part, *line)
 
 
 def _straddling(line: Segment, models: Iterable[Model]) -> tuple[Model, Model] | None:

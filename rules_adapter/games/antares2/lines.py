@@ -1,56 +1,68 @@
 """The one line of sight from a shooter to a target. [Ligne de Vue p.18]"""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from ...geometry import Point, Region, Segment, between, disc, gap_in, within
+from ...pieces import ids
 from .aiming import Fan
-from .crowd import FORMATION_IN, Crowd, blocking_test
+from .crowd import FORMATION_IN, Crowd, Sieve, blocking_test
 from .ground import is_building, openings
-from .models import SMALL, Part, footprint, is_crew, is_hull, size
+from .models import Part, footprint
 from .screens import EDGE_IN, Screens, Stance
 from .traits import Battle, Model
 
 Cause: TypeAlias = Literal["dense", "formation", "model", "terrain"]
 _DEPTH_DECIMALS = 6
+_PLAY = 3  # no trial moves an end by more than this many times its error
 
 
 class Line:
     """Each thing about it is worked out when first asked for, since most of a volley's lines need few of them."""
 
     def __init__(self, field: "Field", shooter: Stance, target: Stance, crowd: Crowd, segment: Segment) -> None:
-        self._field, self._ends, self.crowd, self.segment = field, (shooter, target), crowd, segment
+        self._field, self._ends, self._crowd, self.segment = field, (shooter, target), crowd, segment
         self.shooter, self.target = shooter.model, target.model
         self.twin: Line | None = None
         """A drone's line from its centre, which must be open as well as this one from its mount."""
+        self._screens: Screens | None = None
+        self._is_open: bool | None = None
 
-    @cached_property
+    @property
     def screens(self) -> Screens:
-        return Screens(self._field.scene, self._field.screening, *self._ends, self.segment)
+        if self._screens is None:
+            pieces = self._field.screening.beside(self.segment)
+            self._screens = Screens(self._field.scene, pieces, *self._ends, self.segment)
+        return self._screens
 
     @cached_property
     def models(self) -> list[Part]:
-        return list(self.crowd.models_across(self.segment, (self.shooter.id, self.target.id)))
+        return list(self._crowd.models_across(self.segment, (self.shooter.id, self.target.id)))
 
     @cached_property
     def formations(self) -> list[tuple[Model, Model]]:
-        return list(self.crowd.formations_across(self.segment))
+        return list(self._crowd.formations_across(self.segment))
 
     @property
     def is_stopped(self) -> bool:
         """By blocking terrain."""
         return bool(self.screens.stops) or (self.twin is not None and self.twin.is_stopped)
 
-    @cached_property
+    @property
     def is_open(self) -> bool:
+        if self._is_open is None:
+            self._is_open = not self._is_blocked()
+        return self._is_open
+
+    def _is_blocked(self) -> bool:
         ends = self.shooter.id, self.target.id
-        return not (
-            self.crowd.meets_the_same(self.segment, ends)
+        return (
+            self._crowd.meets_a_suspect(self.segment, ends)
             or self.is_stopped
             or self.screens.is_too_deep
-            or any(self.crowd.models_across(self.segment, ends))
-            or any(self.crowd.formations_across(self.segment))
+            or any(self._crowd.models_across(self.segment, ends))
+            or any(self._crowd.formations_across(self.segment))
             or (self.twin is not None and not self.twin.is_open)
         )
 
@@ -74,35 +86,27 @@ class Line:
 class Field:
     """The ground between some models of one unit and some of another, and the lines across it."""
 
-    def __init__(self, scene: Battle, ends: Sequence[Region], ignored: frozenset[str]) -> None:
-        self.scene, self._ends, self._ignored = scene, ends, ignored
+    def __init__(
+        self, scene: Battle, models: Sequence[Model], mounts: Iterable[Region], ignored: frozenset[str]
+    ) -> None:
+        self.scene, self._ignored = scene, ignored
+        ends = [*footprint(*models), *mounts]
         self.pieces = scene.features_near(ends)
-        self.screening = [piece for piece in self.pieces if piece.traits.sight != "clear"]
-        self._stances: dict[Model, Stance] = {}
-        self._kinds: dict[Model, Hashable] = {}
+        self.screening = Sieve([piece for piece in self.pieces if piece.traits.sight != "clear"])
+        self.stances = {model: Stance(scene, model, self.pieces) for model in models}
         self._crowds: dict[Hashable, Crowd] = {}
+        names = scene.measured.remember("near the lines", lambda: _models_near(scene.measured, models, ends))
+        self.near = [scene.figure(name) for name in names]
 
-    @cached_property
-    def near(self) -> list[Model]:
-        return self.scene.figures_near(self._ends, FORMATION_IN)
-
-    def stance(self, model: Model) -> Stance:
-        if model not in self._stances:
-            stance = self._stances[model] = Stance(self.scene, model, self.pieces)
-            is_small = size(self.scene, model) == SMALL
-            self._kinds[model] = is_crew(self.scene, model), is_small, stance.is_high, stance.overlooks
-        return self._stances[model]
-
-    def line(self, shooter: Model, start: Point, target: Model) -> Line:
+    def line(self, shooter: Stance, start: Point, target: Stance) -> Line:
         """To the target's centre, or the best to any part of a hull."""
-        ends = self.stance(shooter), self.stance(target)
-        kinds = self._kinds[shooter], self._kinds[target]  # pairs of the same kinds are blocked by the same models
-        if kinds not in self._crowds:
-            can_block = blocking_test(self.scene, *ends, self._ignored)
-            self._crowds[kinds] = Crowd(self.scene, self.near, can_block, (shooter.squad_id, target.squad_id))
-        if is_hull(self.scene, target):
-            return self._best_line(*ends, self._crowds[kinds], start)
-        return Line(self, *ends, self._crowds[kinds], (start, target.centre))
+        if (crowd := self._crowds.get((shooter.kind, target.kind))) is None:
+            can_block = blocking_test(self.scene, shooter, target, self._ignored)
+            crowd = Crowd(self.scene, self.near, can_block, (shooter.model.squad_id, target.model.squad_id))
+            self._crowds[shooter.kind, target.kind] = crowd
+        if target.is_hull:
+            return self._best_line(shooter, target, crowd, start)
+        return Line(self, shooter, target, crowd, (start, target.model.centre))
 
     def _best_line(self, shooter: Stance, target: Stance, crowd: Crowd, start: Point) -> Line:
         hull = footprint(target.model)
@@ -110,11 +114,10 @@ class Field:
         if fan.is_settled:
             return fan.best
         eye, bounds = disc(start), disc(target.model.centre, max(part.reach_in for part in hull))
-        pieces = between(eye, bounds, self.screening)
+        pieces = between(eye, bounds, self.screening.regions)
         doors = [door for piece in pieces if is_building(piece) for door in openings(self.scene, piece)]
-        parts = between(eye, bounds.grown(FORMATION_IN), crowd.parts)
-        parts = [part for part in parts if part.id not in (shooter.model.id, target.model.id)]
-        others = list(filter(crowd.is_third_party, parts))
+        comrades = [part for part in between(eye, bounds, crowd.comrades.regions) if part.id != target.model.id]
+        others = between(eye, bounds.grown(FORMATION_IN), crowd.others.regions)
         zones = [part.grown(FORMATION_IN) for part in others]
         dense = [piece for piece in pieces if piece.traits.sight == "dense"]
         # Near either end, the edge of a wood or of a formation can open a window that no corner marks.
@@ -122,7 +125,15 @@ class Field:
             within(gap_in(zone, part), 0) for zone in zones for part in hull
         )
         centres = [disc(part.centre) for part in others]
-        fan.sweep([*pieces, *doors, *centres], [*parts, *zones], finely=is_intricate)
+        fan.sweep([*pieces, *doors, *centres], [*comrades, *others, *zones], finely=is_intricate)
         if dense:
             fan.seek_least(exactly=self.scene.is_measured or fan.best.screens.is_too_deep)
         return fan.best
+
+
+def _models_near(scene: Battle, models: Sequence[Model], ends: Sequence[Region]) -> list[str]:
+    """The ids of those that might block a line between the ends, however the errors fall."""
+    play_in = _PLAY * max(each.model.error_in for each in models)
+    parties = {model.squad_id for model in models}
+    comrades = scene.figures_near(ends, play_in, lambda model: model.squad_id in parties)
+    return ids(comrades + scene.figures_near(ends, play_in + FORMATION_IN, lambda m: m.squad_id not in parties))

@@ -9,7 +9,7 @@ from ...geometry import SLACK_IN, Point, Region, Segment, Span, along, runs_insi
 from ...geometry.points import off_segment_in
 from . import readings
 from .ground import building_of, defends, is_at_opening, is_building, stands_on
-from .models import half_width_in, is_hull
+from .models import SMALL, half_width_in, is_crew, is_hull, size
 from .traits import USUAL_DEPTH_LIMIT_IN, Battle, Model, Piece
 
 EDGE_IN = 1.0
@@ -17,14 +17,18 @@ _DEFENDED_DEPTH_IN = 2.0
 
 
 class Stance:
-    """A model at one end of a line, and where it stands."""
+    """A model at one end of a line: what it is, and where it stands."""
 
     def __init__(self, scene: Battle, model: Model, pieces: Iterable[Piece]) -> None:
         self.model = model
+        self.is_crew, self.is_hull = is_crew(scene, model), is_hull(scene, model)
+        self.is_small = size(scene, model) == SMALL
         self.on = [piece for piece in pieces if _can_be_climbed(piece) and stands_on(model, piece)]
         self.indoors = building_of(model, pieces)
         self.is_high = any(piece.traits.overlooks is not None for piece in self.on)
         self.overlooks = frozenset(scene.feature(name) for piece in self.on for name in piece.traits.overlooks or ())
+        self.kind = self.is_crew, self.is_small, self.is_high, self.overlooks
+        """Lines between ends of the same kinds are blocked by the same models."""
 
 
 def _can_be_climbed(piece: Piece) -> bool:
@@ -83,21 +87,20 @@ class Screens:
 
     def _counted(self, piece: Piece, inside: list[Span]) -> list[Span]:
         """[Obstacles et Positions Défensives p.20; En Bordure p.19-20]"""
-        shooter, target = self.shooter.model, self.target.model
         is_thin = piece.traits.obstacle and within(sum(b - a for a, b in inside), _DEFENDED_DEPTH_IN)
-        if is_thin and defends(self.scene, shooter, piece):
+        if is_thin and defends(self.scene, self.shooter.model, piece):
             self.readings.add(readings.DEFENDING)
             return []
-        return [span for span in inside if not self._is_at_edge(piece, span, shooter, target)]
+        return [span for span in inside if not self._is_at_edge(piece, span)]
 
-    def _is_at_edge(self, piece: Piece, span: Span, shooter: Model, target: Model) -> bool:
+    def _is_at_edge(self, piece: Piece, span: Span) -> bool:
         holds_start, holds_end = span[0] <= SLACK_IN, span[1] >= self.length_in - SLACK_IN
         if holds_start == holds_end:
             return False
         if holds_start:
-            radius_in = half_width_in(shooter)
+            radius_in = half_width_in(self.shooter.model)
         else:
-            radius_in = 0.0 if is_hull(self.scene, target) else half_width_in(target)
+            radius_in = 0.0 if self.target.is_hull else half_width_in(self.target.model)
         end, border = self.line[holds_end], self.point(span[holds_start])
         if not _hugs_border(self.scene, piece, end, border, EDGE_IN + radius_in):
             return False

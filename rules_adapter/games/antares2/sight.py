@@ -162,7 +162,7 @@ def _dense_words(scene: Battle, line: Line) -> str:
 def sight_readings(volley: Volley) -> tuple[str, ...]:
     scene, lines = volley.scene, _telling_lines(volley)
     limits_in = {stretch.piece.traits.depth_limit_in for line in lines for stretch in line.screens.dense}
-    stances = [volley.field.stance(model) for model in (*volley.shooters, *volley.targets)]
+    stances = [volley.field.stances[model] for model in (*volley.shooters, *volley.targets)]
     ends = volley.firing_party[0], volley.target_party[0]
     others = fighters(model for model in volley.field.near if model.squad_id not in [end.squad_id for end in ends])
     biggest = max(unit_size(scene, end) for end in ends)

@@ -13,6 +13,7 @@ from ...geometry import Gap, Region, gap, nearest
 from ...geometry.gaps import least_gap_in
 from ...questions import MAX_LIST, Between, PartyId
 from . import lines
+from .crowd import Ends
 from .models import Part, fighters, footprint, front, is_crew, members, troopers
 from .traits import Battle, Model
 
@@ -75,11 +76,12 @@ class Volley:
         }
         for name in asked.ignore:
             scene.measured.party(name)  # refuses an id that the table lacks
-        ends = [*footprint(*self.firing_party, *self.target_party), *self.mounts.values()]
-        self.field = lines.Field(scene, ends, frozenset(asked.ignore))
+        models = self.firing_party + self.target_party
+        self.field = lines.Field(scene, models, self.mounts.values(), frozenset(asked.ignore))
         self.shooters = self._unless_indoors(self.crew if self.guns and asked.overhead else self.armed)
         self.targets = self._unless_indoors(fighters(self.target_party))
         self._lines: dict[tuple[Model, Model], lines.Line] = {}
+        self._once_open = scene.measured.remember("once open", set[Ends])
 
     def _guns(self) -> list[Model]:
         """The team weapons that fire, if that is what the unit fires."""
@@ -91,20 +93,28 @@ class Volley:
         return guns if self.asked.weapon or self.scene.squad(self.asked.from_).traits.type == "weapon_team" else []
 
     def _unless_indoors(self, models: list[Model]) -> list[Model]:
-        return [model for model in models if not (self.asked.overhead and self.field.stance(model).indoors)]
+        return [model for model in models if not (self.asked.overhead and self.field.stances[model].indoors)]
 
     def line(self, shooter: Model, target: Model) -> lines.Line:
         if (line := self._lines.get((shooter, target))) is None:
-            mount = self.mounts.get(shooter)
-            line = self._lines[shooter, target] = self.field.line(shooter, (mount or shooter).centre, target)
+            mount, looking, looked_at = (
+                self.mounts.get(shooter),
+                self.field.stances[shooter],
+                self.field.stances[target],
+            )
+            line = self._lines[shooter, target] = self.field.line(looking, (mount or shooter).centre, looked_at)
             if mount and self.scene.unit_traits(shooter).type == "drone":
-                line.twin = self.field.line(shooter, shooter.centre, target)
+                line.twin = self.field.line(looking, shooter.centre, looked_at)
         return line
 
     def open_line(self, shooters: Sequence[Model], targets: Sequence[Model]) -> lines.Line | None:
-        """The first that there is."""
-        tried = (self.line(shooter, target) for shooter, target in product(shooters, targets) if shooter is not target)
-        return next((line for line in tried if line.is_open), None)
+        """Any one. Those that were open in an earlier trial of the errors are tried first."""
+        pairs = list(product(shooters, targets))
+        for shooter, target in [(a, b) for a, b in pairs if (a.id, b.id) in self._once_open] + pairs:
+            if shooter is not target and (line := self.line(shooter, target)).is_open:
+                self._once_open.add((shooter.id, target.id))
+                return line
+        return None
 
     @cached_property
     def lacks_crew(self) -> bool:
@@ -125,8 +135,6 @@ class Volley:
 
     def is_hindered(self, shooter: Model) -> bool:
         """[Modificateurs du Jet pour Toucher p.21]"""
-        if not self.field.screening and not any(self.field.stance(target).indoors for target in self.targets):
-            return False
         tried = (self.line(shooter, target) for target in self.targets)
         return is_majority((line.screens.is_screened for line in tried if not line.is_stopped), len(self.targets))
 
