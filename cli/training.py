@@ -1,5 +1,6 @@
 """Commands that render datasets, train the network and score it."""
 
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -187,6 +188,8 @@ def evaluate(folder: Path, weights: Path | None, threshold: float, device: str, 
     from ..models.detector import open_detector
     from ..models.training import evaluation
 
+    if math.isnan(threshold):
+        raise click.UsageError("--threshold must be a number.")
     photos = labelled_photos(folder, "val")
     examples = (photo.read() for photo in _with_bar(photos, len(photos), "Scoring"))
     score = asdict(evaluation.evaluate(open_detector(device, weights), examples, threshold))
