@@ -14,7 +14,7 @@ from ...pieces import ids, named
 from ...questions import ModelId, Points, Question
 from . import readings
 from .traits import Battle, Model, Unit, is_solid
-from .units import is_engaged
+from .units import is_unit_engaged
 
 Problem: TypeAlias = Literal["blocked", "impassable", "no_rush", "too_far"]
 
@@ -57,7 +57,7 @@ class Move(Question):
     accelerated: bool = Field(default=False, description="An overseer's routine: a rush of 30 cm, or 50 for armour.")
 
     def answer(self, scene: Battle) -> MoveAnswer:
-        mover, unit = scene.figure(self.from_), scene.squad(self.from_)
+        mover = scene.figure(self.from_)
         allowed_cm, rushes = movement_cm(mover), self.mode == "rush"
         path = [mover.centre, *self.path_in]
         legs, end = swept(mover, path), swept(mover, path[-1:])[0]
@@ -68,7 +68,7 @@ class Move(Question):
         climbed = [piece for piece in crossed if piece.traits.climbable and mover.traits.is_infantry and not rushes]
         impassable = [piece for piece in crossed if piece not in climbed]
         in_the_way, overrun = self._bases_met(scene, mover, legs, end)
-        engaged = is_engaged(scene, unit.figures)
+        engaged = is_unit_engaged(scene, mover)
 
         manner = "a combat move"
         if rushes:
@@ -82,7 +82,7 @@ class Move(Question):
             faults["blocked"] = f"is blocked by {named(in_the_way)}"
         if impassable:
             faults["impassable"] = f"cannot cross {named(impassable)}"
-        if rushes and (engaged or unit.traits.static):
+        if rushes and (engaged or scene.unit_traits(mover).static):
             faults["no_rush"] = f"cannot rush, being {'engaged' if engaged else 'static'}"
         if not within(length_in, allowed_cm / CM_PER_IN):
             faults["too_far"] = "goes too far"

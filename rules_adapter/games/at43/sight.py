@@ -9,7 +9,7 @@ from ....core.lengths import CM_PER_IN
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Gap, Region, between, disc, flanks, gap, gap_in, hull, nearest, overlaps, within
+from ...geometry import Gap, Region, between, crosses, disc, flanks, gap, gap_in, hull, nearest, overlaps, within
 from ...pieces import ids, named
 from ...questions import Between
 from . import readings
@@ -36,11 +36,18 @@ class Shelter:
     def of(self, model: Model) -> Piece | None:
         stood_on = self.scenery.under(self.shooter) + self.scenery.under(model)
         for piece in between(disc(self.shooter.centre), model, self.scenery.pieces):
-            if piece in stood_on or not (within(gap_in(self.lines_to(model), piece), 0) or overlaps(model, piece)):
-                continue
-            if not within(self._to_far_side(piece).length_in, FAR_SIDE_IN):
+            is_in_the_way = piece not in stood_on and self._meets_a_line(piece, model)
+            if is_in_the_way and not within(self._to_far_side(piece).length_in, FAR_SIDE_IN):
                 return piece
         return None
+
+    def _meets_a_line(self, piece: Piece, model: Model) -> bool:
+        lines = self.lines_to(model)
+        return (
+            any(crosses(piece, self.shooter.centre, flank) for flank in lines.points[1:])
+            or any(map(lines.holds, piece.points))
+            or overlaps(model, piece)
+        )
 
     def _to_far_side(self, piece: Piece) -> Gap[Model, Region]:
         if piece not in self.far_sides:

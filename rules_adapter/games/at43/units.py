@@ -10,6 +10,7 @@ from ....core.shapes import Shape, Tone
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import Gap, gap, nearest, pairs_within, within
+from ...layout import MOST_SHIFT
 from ...pieces import ids, named
 from ...questions import AboutUnit
 from . import readings
@@ -41,18 +42,22 @@ def contacts(scene: Battle, group: Sequence[Model]) -> list[tuple[Model, Model]]
     return scene.touching_pairs(group, enemies_near(scene, group, CONTACT_IN), CONTACT_IN)
 
 
-def is_engaged(scene: Battle, group: Sequence[Model]) -> bool:
-    return any(model.traits.is_infantry for model, _ in contacts(scene, group))
+def is_unit_engaged(scene: Battle, member: Model) -> bool:
+    """Whether any infantry of the model's unit is in contact with an enemy."""
+    measured = scene.measured
+
+    def front_line() -> list[str]:
+        infantry = [model for model in measured.squad(member.id).figures if model.traits.is_infantry]
+        return ids(m for m in infantry if enemies_near(measured, [m], CONTACT_IN + MOST_SHIFT * m.model.error_in))
+
+    names = measured.remember(("front line", member.squad_id), front_line)
+    return any(contacts(scene, [scene.figure(name)]) for name in names)
 
 
-def keeps_drills(scene: Battle, model: Model) -> bool:
+def keeps_drills(scene: Battle, member: Model) -> bool:
     """A unit that is engaged, or more than half knocked down, has no combat drill."""
-
-    def keeps() -> bool:
-        members = scene.squad(model.id).figures
-        return 2 * sum(member.traits.grounded for member in members) <= len(members) and not is_engaged(scene, members)
-
-    return scene.remember(("keeps drills", model.squad_id), keeps)
+    unit = scene.measured.squad(member.id).figures
+    return 2 * sum(model.traits.grounded for model in unit) <= len(unit) and not is_unit_engaged(scene, member)
 
 
 def is_kneeling(scene: Battle, model: Model) -> bool:

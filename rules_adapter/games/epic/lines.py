@@ -13,6 +13,7 @@ from ...geometry import (
     Segment,
     Span,
     bearing_deg,
+    between,
     disc,
     gap,
     heading,
@@ -20,6 +21,7 @@ from ...geometry import (
     within,
 )
 from ...geometry.lines import chords, outline_crossings
+from ...geometry.regions import AnyRegion
 
 GRAZE_IN = 2 * SLACK_IN
 _FINEST_DEG = 0.005
@@ -104,6 +106,14 @@ def band(a: Region, b: Region) -> Region:
     )
     point = Frame((0, 0), axis_deg).point
     return Region([point(back, right), point(front, right), point(front, left), point(back, left)])
+
+
+def in_line(a: Region, b: Region, obstacles: Iterable[AnyRegion]) -> list[AnyRegion]:
+    """A closer sieve than `between`: it also drops those that lie wholly to one side of both ends."""
+    across = heading(bearing_deg(a.centre, b.centre) + 90)
+    edges = (*a.extent(across), *b.extent(across))
+    extents = ((obstacle, obstacle.extent(across)) for obstacle in between(a, b, obstacles))
+    return [obstacle for obstacle, (right, left) in extents if within(right, max(edges)) and within(min(edges), left)]
 
 
 def corners_in(area: Region, region: Region) -> list[Region]:

@@ -11,9 +11,11 @@ from ....core.table import Text
 from ... import drawing
 from ...answers import Answer, MissingFact, yes_if
 from ...geometry import Gap, Region, disc, gap, nearest, pairs_within, within
+from ...layout import MOST_SHIFT
 from ...questions import Question, TerrainId
 from . import readings
 from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in
+from .measuring import SHOWN_BEYOND_IN
 from .traits import Battle, Model, Piece
 
 Goal: TypeAlias = Literal["blitzkrieg", "defend_the_flag", "take_and_hold", "they_shall_not_pass"]
@@ -107,7 +109,8 @@ class Goals(Question):
         controls = [Control(scene, piece) for piece in objectives]
         held = [control.objective for control in controls if control.controller == self.side]
         at_home = sum(home.half.holds(piece.centroid) for piece in held)
-        enemies = self._foremost_enemies(scene, home)
+        names = scene.measured.remember("foremost enemies", lambda: self._foremost_enemies(scene.measured, home))
+        enemies = [scene.figure(name) for name in names]
         intruders = [model for model in enemies if any(pairs_within(0, [model], [home.half]))]
         met: dict[Goal, bool] = {
             "blitzkrieg": any(map(self._is_enemy_blitz, held)),
@@ -142,10 +145,16 @@ class Goals(Question):
             raise MissingFact(objective.id, "placed_by", "Say which side placed this blitz objective.")
         return objective.traits.blitz and objective.traits.placed_by != self.side
 
-    def _foremost_enemies(self, scene: Battle, home: Home) -> list[Model]:
-        """A sieve for the unbroken enemies in or near the side's half."""
-
-        def is_unbroken_enemy(model: Model) -> bool:
-            return model.side != self.side and not model.traits.airborne and not scene.unit_traits(model).broken
-
-        return scene.figures_near([home.half], OBJECTIVE_IN * scene.is_measured, is_unbroken_enemy)
+    def _foremost_enemies(self, scene: Battle, home: Home) -> list[str]:
+        """The unbroken enemies in or near the side's half; or just one, if no error could take it out."""
+        found = []
+        for record in scene.table.models:
+            model = scene.figure(record.id)
+            if model.side == self.side or model.traits.airborne or scene.unit_traits(model).broken:
+                continue
+            inside_in, play_in = home.half.inside_by_in(model.centre), model.reach_in + MOST_SHIFT * record.error_in
+            if inside_in > play_in:
+                return [model.id]
+            if inside_in > -play_in - SHOWN_BEYOND_IN:
+                found.append(model.id)
+        return sorted(found)

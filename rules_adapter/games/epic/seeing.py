@@ -27,7 +27,7 @@ from ...geometry import (
     spans,
     within,
 )
-from .lines import GRAZE_IN, NO_LINE, Line, Measured, band, corners_in, line_within, rim_between_shadows
+from .lines import GRAZE_IN, NO_LINE, Line, Measured, band, corners_in, in_line, line_within, rim_between_shadows
 from .traits import Battle, Model, Piece
 
 DEPTH_IN = 10 / CM_PER_IN
@@ -80,7 +80,7 @@ class Obstacles(NamedTuple):
 
     def hidden_point(self, viewer: Model, target: Model) -> Point | None:
         """A point of the target's base that no clear line reaches."""
-        near = Obstacles(between(viewer, target, self.walls), self.thickets)
+        near = Obstacles(in_line(viewer, target, self.walls), self.thickets)
         if not near.walls and not near.thickets:
             return None
         base = target.grown(-_RIM_IN)

@@ -1,6 +1,6 @@
 """What the players say of their models, formations and terrain, and the book's table of terrain."""
 
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
@@ -11,6 +11,8 @@ from ...scene import Scene
 from ...traits import Traits
 
 TerrainClass: TypeAlias = Literal["infantry", "vehicle", "war_engine"]
+
+_FOR_A_TURN: dict[str, Any] = {"x-lasts": "turn"}
 
 
 class ModelTraits(Traits):
@@ -26,9 +28,13 @@ class ModelTraits(Traits):
     infiltrator: bool = Field(default=False, description="Engages at double speed, through its target's zones.")
     fearless: bool = Field(default=False, description="Survives a withdrawal that ends over 5 cm from the enemy.")
     commander: bool = Field(default=False, description="Can lead nearby formations into an assault.")
-    popped_up: bool = Field(default=False, description="A skimmer that has risen to see over terrain.")
+    popped_up: bool = Field(
+        default=False, description="A skimmer that has risen to see over terrain.", json_schema_extra=_FOR_A_TURN
+    )
     airborne: bool = Field(default=False, description="An aircraft in flight: it only sees, shoots and is shot at.")
-    just_landed: bool = Field(default=False, description="An aircraft that came down this turn.")
+    just_landed: bool = Field(
+        default=False, description="An aircraft that came down this turn.", json_schema_extra=_FOR_A_TURN
+    )
 
     @property
     def is_war_engine(self) -> bool:
@@ -50,9 +56,9 @@ class UnitTraits(Traits):
     blast_markers: Annotated[int, NOT_BOOL] = Field(default=0, ge=0, le=1000, description="How many it has.")
     broken: bool = Field(default=False, description="It is broken.")
     overwatch: bool = Field(default=False, description="It is on overwatch.")
-    activated: bool = Field(default=False, description="It has acted this turn.")
-    marched: bool = Field(default=False, description="It has marched this turn.")
-    rallied: bool = Field(default=False, description="It has rallied this turn.")
+    activated: bool = Field(default=False, description="It has acted this turn.", json_schema_extra=_FOR_A_TURN)
+    marched: bool = Field(default=False, description="It has marched this turn.", json_schema_extra=_FOR_A_TURN)
+    rallied: bool = Field(default=False, description="It has rallied this turn.", json_schema_extra=_FOR_A_TURN)
 
     @property
     def can_support(self) -> bool:
