@@ -70,6 +70,12 @@ def decided_fields(kind: type[Answer]) -> dict[str, str]:
     }
 
 
+def is_counted(kind: type[Answer], attribute: str) -> bool:
+    """Whether a field can be any whole number, and not only those that a `Literal` lists."""
+    annotation = kind.model_fields[attribute].annotation
+    return int in (annotation, *get_args(annotation))
+
+
 def _is_measured(annotation: Any) -> bool:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return any(_is_measured(field.annotation) for field in annotation.model_fields.values())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_jsonable_python
 
 from ..core.refusal import Refusal
-from .answers import Answer, decided_fields
+from .answers import Answer, decided_fields, is_counted
 from .layout import Layout
 from .nudges import Nudge, nudges, widest_play_in
 from .pieces import listed
@@ -85,8 +85,8 @@ def honest_answer(layout: Layout, question: Question) -> Answer:
         return answer
     trials = [inquiry.trial(nudge) for nudge in nudges(layout, question.parties())]
     possible = {
-        name: _possible(likeliest, others)
-        for name, likeliest in inquiry.decided.items()
+        name: _possible(answer, name, others)
+        for name in inquiry.decided
         if (others := [trial.changes[name] for trial in trials if name in trial.changes])
     }
     if not possible:
@@ -115,13 +115,14 @@ def _doubted(answer: Answer, possible: dict[str, list[Any]], margin_in: float, m
     return answer.model_copy(update=changes)
 
 
-def _possible(likeliest: Any, others: list[Any]) -> list[Any]:
-    """Each value once. Numbers and words are sorted, and a whole number may be any between those found."""
+def _possible(answer: Answer, name: str, others: list[Any]) -> list[Any]:
+    """Each value once. Numbers and words are sorted, and a count may be any between those found."""
+    attribute = decided_fields(type(answer))[name]
     values = []
-    for value in to_jsonable_python([likeliest, *others]):
+    for value in to_jsonable_python([getattr(answer, attribute), *others]):
         if value not in values:
             values.append(value)
     kinds = {type(value) for value in values}
-    if kinds == {int} and max(values) - min(values) <= _MOST_STEPS:
+    if kinds == {int} and is_counted(type(answer), attribute) and max(values) - min(values) <= _MOST_STEPS:
         return list(range(min(values), max(values) + 1))
     return sorted(values) if kinds in ({str}, {int}, {float}, {bool}) else values

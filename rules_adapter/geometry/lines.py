@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg
+from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg, off_segment_in
 from .regions import Region
 
 _CORNER_IN = 1e-4
@@ -100,7 +100,9 @@ def spans(region: Region, start: Point, end: Point) -> list[Span]:
 
 def crosses(region: Region, start: Point, end: Point) -> bool:
     """Whether the segment goes inside the region, or through it if it is a bare segment. Grazing is not crossing."""
-    return bool(spans(region, start, end))
+    if off_segment_in(region.centre, start, end) >= region.reach_in - SLACK_IN:
+        return False
+    return (len(region.points) == 1 and start != end) or bool(spans(region, start, end))
 
 
 def length_inside_in(regions: Iterable[Region], start: Point, end: Point) -> float:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 
-from .gaps import gap, nearest
+from .gaps import gap, nearest, pairs_within
 from .lines import crosses, outline_crossings
 from .points import SLACK_IN, Point, along, bearing_deg, heading, leftness, turn_deg
 from .regions import Region, disc
@@ -39,7 +39,8 @@ def shortest_route(
 def _route_round(start: Point, ends: list[Region], walls: list[Region], most_in: float) -> list[Point] | None:
     """A* over the walls' corners. A leg is tested only when its end comes to the head of the queue."""
     bends = [bend for wall in walls for bend in _bends(wall) if not any(other.holds(bend[1]) for other in walls)]
-    nooks = [point for end in ends for wall in walls for point in outline_crossings(end, wall.grown(_ROOM_IN))]
+    meetings = pairs_within(2 * _ROOM_IN, ends, walls)
+    nooks = [point for end, wall in meetings for point in outline_crossings(end, wall.grown(_ROOM_IN))]
     left_in = {point: nearest([disc(point)], ends).length_in for point in (start, *(bend[1] for bend in bends))}
     order = count()
     queue = [(left_in[start], next(order), 0.0, [start], False)]

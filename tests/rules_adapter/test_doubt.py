@@ -9,7 +9,6 @@ from support.tables import blurred, box, confidently_wrong, model, table
 from tapeless.core.table import Table
 from tapeless.rules_adapter import ask
 from tapeless.rules_adapter.answers import decided_fields
-from tapeless.rules_adapter.doubt import _possible
 
 RANGE = {"ask": "range", "from": "a1", "to": "b1", "range_in": 12}
 ARC = {"ask": "arc", "from": "a1", "to": "b1"}
@@ -76,9 +75,9 @@ def test_bases_that_the_camera_cannot_tell_from_touching_are_in_contact(gap_in, 
     assert ask(position, {"ask": "engaged", "unit": "A"}).verdict == verdict
 
 
-def test_every_whole_number_between_those_found_is_possible():
-    assert _possible(7, [9, 6, 9]) == [6, 7, 8, 9]
-    assert _possible(["a1"], [[], []]) == [["a1"], []]
+def test_a_count_may_be_any_between_the_extremes():
+    answer = ask(table(*apart("b1", 37.5 / 2.54, error_in=4), game="at43"), {"ask": "range", "from": "a1", "to": "b1"})
+    assert (answer.band, answer.unsure) == (3, {"band": [1, 2, 3, 4, 5]})
 
 
 @pytest.mark.parametrize("game", ["generic", "wh40k", "aos4", "killteam", "opr"])

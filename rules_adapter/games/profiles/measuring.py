@@ -197,6 +197,10 @@ class Within(Ranged):
         return [scene.feature(self.to)] if scene.is_terrain(self.to) else scene.party(self.to)
 
 
+def _surely_covers(reach: Region, model: Model) -> bool:
+    return covers(reach, model) if reach.is_convex else reach.inside_by_in(model.centre) >= model.reach_in
+
+
 def _is_within(model: Model, places: Sequence[Region], limit_in: float, wholly: bool) -> bool:
     touched = []
     for place in sorted(places, key=lambda place: least_gap_in(model, place)):
@@ -204,9 +208,14 @@ def _is_within(model: Model, places: Sequence[Region], limit_in: float, wholly: 
         level_in = math.sqrt(max(limit_in**2 - rise_in**2, 0))
         if within(rise_in, limit_in) and any(pairs_within(level_in, [model], [place])):
             touched.append(reach := place.grown(level_in))
-            if not wholly or (reach.is_convex and covers(reach, model)):
+            if not wholly or _surely_covers(reach, model):
                 return True
     if not touched or (len(touched) == 1 and touched[0].is_convex):
         return False
     rim = model.outline(_ROUGH_IN)
-    return all(any(reach.holds(point) for reach in touched) for point in rim) and wholly_inside(model, touched)
+    if not all(any(reach.holds(point) for reach in touched) for point in rim):
+        return False
+    # Only the sides near the model are widened, since widening a whole ragged outline is slow.
+    sides = (Region(edge, reach.radius_in) for reach in touched for edge in reach.edges)
+    near = [side for _, side in pairs_within(0, [model], list(sides))]
+    return wholly_inside(model, [*near, *(Region(reach.points) for reach in touched if len(reach.points) > 2)])
