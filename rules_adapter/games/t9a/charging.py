@@ -15,6 +15,7 @@ from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, Stepped, yes_if
 from ...geometry import gap_in
+from ...pieces import listed
 from ...questions import Between
 from . import sketches
 from .footprints import Footprint, Side
@@ -54,12 +55,12 @@ def _room_finding(path: Path, target: str) -> str:
     way = "straight ahead"
     if round(path.wheel_deg):
         way = f"with a wheel of {abs(path.wheel_deg):.0f} degrees to the {'left' if path.wheel_deg > 0 else 'right'}"
-    blockers = sketches.listed([blocker.id for blocker in path.blockers])
+    past = f" past {listed([blocker.id for blocker in path.blockers])}" if path.blockers else ""
     return {
         "clear": f"there is room {way}",
         "target_turns": f"there is room {way} if {target} turns to line up",
         "target_reforms": f"the path is blocked, so {target} must reform to meet it",
-        "none": f"we find no room to reach it and line up{f' past {blockers}' if blockers else ''}",
+        "none": f"we find no room to reach it and line up{past}",
     }[path.room]
 
 
@@ -112,8 +113,8 @@ class Charge(Between):
             path = scene.measured.remember(("room", scene.lean), lambda: self._room(scene.measured, troops, scene.lean))
             probability = self._chance(scene, unit, troops, target, needed)
             why = (
-                f"{self.from_} needs {needed} on the dice ({probability:.0%}) to reach {where} [11.E.a Portée de charge]"
-                f"; {_UNJUDGED}, but {_room_finding(path, target.id)} [11.E.b-d Mouvement de charge]."
+                f"{self.from_} needs {needed} on the dice ({probability:.0%}) to reach {where}; {_UNJUDGED}, but "
+                f"{_room_finding(path, target.id)} [11.E.a Portée de charge; 11.E.b-d Mouvement de charge]."
             )
 
         def shapes() -> Iterator[Shape]:

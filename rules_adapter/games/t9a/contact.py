@@ -69,7 +69,7 @@ def _seen_touching(scene: Battle, first: Regiment, second: Regiment) -> list[tup
     """The pairs that the players declare to touch, or that the camera cannot tell from touching."""
 
     def find() -> list[tuple[str, str]]:
-        pairs = scene.measured.touching_pairs(*(list(unit.muster.models.values()) for unit in (first, second)), 0)
+        pairs = scene.measured.touching_pairs(scene.measured.party(first.id), scene.measured.party(second.id))
         declared = scene.declared_touching
         return [(a.id, b.id) for a, b in pairs if a.model.error_in or b.model.error_in or declared(a, b)]
 

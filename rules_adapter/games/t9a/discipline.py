@@ -7,6 +7,7 @@ from pydantic import Field
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import gap_in
+from ...pieces import listed
 from ...questions import AboutUnit, ModelId, PartyId, Question
 from . import sketches
 from .limits import within
@@ -29,7 +30,7 @@ def _threat_in(enemy: Regiment) -> float:
 
 def _nearest_of(scene: Battle, units: list[Regiment], gaps_in: dict[Regiment, float]) -> str:
     nearest = scene.length(min(gaps_in[unit] for unit in units))
-    return f"{sketches.listed([unit.id for unit in units])}, {'the nearest ' * (len(units) > 1)}{nearest} away"
+    return f"{listed([unit.id for unit in units])}, {'the nearest ' * (len(units) > 1)}{nearest} away"
 
 
 class MarchTestAnswer(Ruling):
@@ -84,6 +85,8 @@ class Aura(Question):
     from_: ModelId = Field(alias="from")
     to: PartyId
     rule: Literal["commanding_presence", "rally_around_the_flag"] = Field(description="The trait of `from` to use.")
+
+    margin_decides = True
 
     def answer(self, scene: Battle) -> AuraAnswer:
         model = scene.measured.figure(self.from_)

@@ -86,7 +86,7 @@ def _fit_rows(
     centres = [complex(*frame.local(model.centre)) for model in troops]
     middle = sum(centres) / len(centres)
     origin, ratio = min(centres, key=lambda centre: abs(centre - middle)), 1 + 0j
-    for tolerance_in in (_ROUGH_SHARE * min(pitch_in), SLACK_IN + error_in):
+    for tolerance_in in (_ROUGH_SHARE * min(pitch_in), max(SLACK_IN / 2, 2 * error_in)):
         pairs = []
         for centre in centres:
             at = (centre - origin) / ratio

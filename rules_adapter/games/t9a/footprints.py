@@ -1,10 +1,11 @@
 """The ground that a base or a unit's boundary covers, with its sides and arcs [3.A.d, 3.B.f-h]."""
 
+import math
 from typing import Literal, TypeAlias
 
-from ...geometry import Frame, Point, Region, Segment, along, clipped, gap_in
+from ...geometry import Frame, Point, Region, Segment, along, clipped
 from ...geometry.regions import rectangle_corners
-from .limits import EQUAL_IN, at_least, within
+from .limits import EQUAL_IN, at_least
 from .traits import Battle, Model
 
 Side: TypeAlias = Literal["front", "left", "rear", "right"]
@@ -44,7 +45,14 @@ class Footprint(Region):
             self.need_facing()
 
     def placed(self, frame: Frame) -> "Footprint":
-        return Footprint(self.id, frame, self.width_in, self.depth_in, self.is_round)
+        return Footprint(self.id, frame, self.width_in, self.depth_in, self.is_round, self.unfaced)
+
+    def carried(self, before: Frame, after: Frame) -> "Footprint":
+        """Moved by whatever takes one frame to the other."""
+        frame = Frame(
+            after.point(*before.local(self.centre)), self.frame.facing_deg + after.facing_deg - before.facing_deg
+        )
+        return self.placed(frame)
 
     def inset(self, by_in: float) -> "Footprint":
         return Footprint(self.id, self.frame, self.width_in - 2 * by_in, self.depth_in - 2 * by_in, self.is_round)
@@ -53,9 +61,15 @@ class Footprint(Region):
         """One side of a rectangle. The rectangle lies to the left of it."""
         return self.edges[_EDGES.index(side)]
 
+    def length_in(self, side: Side) -> float:
+        return self.width_in if side in ("front", "rear") else self.depth_in
+
     def facing_out(self, side: Side) -> Frame:
         """From the middle of a side, looking away from the rectangle."""
-        return Frame(along(*self.side(side), 0.5), self.frame.facing_deg + SIDE_TURNS_DEG[side])
+        number = _EDGES.index(side)
+        return Frame(
+            along(self.points[number], self.points[number - 3], 0.5), self.frame.facing_deg + SIDE_TURNS_DEG[side]
+        )
 
     @property
     def front_edge(self) -> Region:
@@ -86,29 +100,26 @@ class Footprint(Region):
         """The ground of one arc, out to a distance from its side."""
         if self.is_round:
             return self.grown(depth_in)
-        out, half_in = self.facing_out(side), (self.width_in if side in ("front", "rear") else self.depth_in) / 2
+        out, half_in = self.facing_out(side), self.length_in(side) / 2
         far_in = half_in + depth_in
         corners = (0, -half_in), (depth_in, -far_in), (depth_in, far_in), (0, half_in)
         return Region([out.point(*corner) for corner in corners])
 
     def arcs_touched_by(self, other: Region) -> list[Side]:
-        """In alphabetical order. The lines belong to both arcs."""
-        if self.is_round:
-            return ["front"]
-        depth_in = gap_in(self, other) + 2 * other.reach_in + 1
-        return [side for side in SIDE_TURNS_DEG if within(gap_in(self.arc(side, depth_in), other), 0)]
+        return ["front"] if self.is_round else [side for side in SIDE_TURNS_DEG if self.in_arc(other, side)]
 
-    def in_front_arc(self, target: Region) -> Region | None:
-        """The part of a convex target that is in the front arc, if any is."""
+    def in_arc(self, target: Region, side: Side = "front") -> Region | None:
+        """The part of a convex target that is in an arc, lines included, if any is."""
         if self.is_round:
             return target
-        front_in, half_in, point = self.depth_in / 2 - EQUAL_IN, self.width_in / 2, self.frame.point
-        forward, left = self.frame.local(target.centre)
-        if forward - front_in > target.reach_in + max(abs(left) - half_in + target.reach_in, 0):
-            return target
-        left_corner, right_corner = point(front_in, half_in), point(front_in, -half_in)
-        part = clipped(target, point(front_in + 1, half_in + 1), left_corner)
-        part = part and clipped(part, right_corner, point(front_in + 1, -half_in - 1))
+        out, half_in = self.facing_out(side), self.length_in(side) / 2
+        forward, left = out.local(target.centre)
+        depth_in = min(forward, (forward + half_in - abs(left)) / math.sqrt(2))
+        if abs(depth_in) > target.reach_in + EQUAL_IN:
+            return target if depth_in > 0 else None
+        left_corner, right_corner = out.point(-EQUAL_IN, half_in), out.point(-EQUAL_IN, -half_in)
+        part = clipped(target, out.point(1 - EQUAL_IN, half_in + 1), left_corner)
+        part = part and clipped(part, right_corner, out.point(1 - EQUAL_IN, -half_in - 1))
         return part and clipped(part, left_corner, right_corner)
 
 

@@ -85,6 +85,8 @@ class Range(_Measure, Ranged):
     ask: Literal["range"] = "range"
     min_range_in: Length | None = Field(default=None, description="Part of the target must lie beyond it.")
 
+    margin_decides = True
+
     def answer(self, scene: Battle) -> RangeAnswer:
         origin, target = self.ends(scene)
         distance_in, limit = gap_in(origin, target), scene.length(self.limit_in)

@@ -12,8 +12,8 @@ from ....core.table import Point, Text
 from ... import drawing
 from ...answers import Answer, MissingFact
 from ...geometry import Region, disc, joined, spans
+from ...pieces import listed
 from ...questions import Question, TerrainId
-from . import sketches
 from .deployment import DeploymentType, Seat
 from .limits import EQUAL_IN, SPACING_IN, TOUCH_IN, TOUCH_READING, inside, within
 from .measuring import impassable_near
@@ -74,9 +74,8 @@ def _starting_spoils(scene: Battle) -> list[Point]:
 
 def _carriers(scene: Battle) -> list[str]:
     """Read from the table's records, so that the cost does not grow with every unit's geometry."""
-    names = [each.id for each in (*scene.table.units, *scene.table.models) if each.traits.get("carrying_marker")]
-    standing = {model.unit for model in scene.table.models} if names else set()
-    return [name for name in names if name in standing or scene.is_model(name)]
+    flagged = {unit.id for unit in scene.table.units if unit.traits.get("carrying_marker")}
+    return [model.id for model in scene.table.models if model.unit in flagged or "carrying_marker" in model.traits]
 
 
 class PlayersZone(Seat):
@@ -126,7 +125,7 @@ class Objective(Question):
             raise MissingFact(sideless[0], "side", "A unit counts for an objective only if it has one.")
         counts = {side: tally.counts[side] for side in sorted({*scene.measured.sides, *self.chosen, *self.zones})}
         winner = _leader(tally.counts)
-        score = sketches.listed([f"{count} for {side}" for side, count in counts.items()]) or "none"
+        score = listed([f"{count} for {side}" for side, count in counts.items()])
         return ObjectiveAnswer(
             units=sorted({unit.id for unit in tally.units}),
             counts=counts,
@@ -165,7 +164,7 @@ class Objective(Question):
         takers = [unit for unit in dict.fromkeys(touching) if not unit.troops.has("carrying_marker")]
         flagged = (regiment(scene, name) for name in scene.measured.remember("carriers", lambda: _carriers(scene)))
         carriers = [unit for unit in flagged if _scores(unit) and unit.troops.has("carrying_marker")]
-        what = f"{sketches.listed([unit.id for unit in takers]) or 'No unit'} could take a marker, and the carriers"
+        what = f"{listed([unit.id for unit in takers]) if takers else 'No unit'} could take a marker, and the carriers"
         ground = [*map(disc, markers), *(unit.boundary for unit in carriers)]
         return _Tally(takers, _by_side(carriers), what, ground, (TOUCH_READING,))
 

@@ -31,7 +31,7 @@ class Watcher(NamedTuple):
 
 
 class Corridor:
-    """The units and terrain that lines from a model or a unit to another unit may cross. Neither party is among them."""
+    """The units and terrain that lines from a model or a unit to another unit may cross, the parties apart."""
 
     def __init__(self, scene: Battle, from_: str, to: str) -> None:
         self.scene, self.unit, self.target = scene, regiment(scene, from_), regiment(scene, to)

@@ -11,6 +11,7 @@ from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import Region, Segment, gap, gap_in
 from ...geometry.points import leftness
+from ...pieces import listed
 from ...questions import Between
 from ...view import Outlook, View
 from . import sketches
@@ -42,9 +43,7 @@ def sight_shapes(
 def why_unseen(lookout: Lookout) -> str:
     blockers = sorted({blocker.id for blocker in lookout.blockers})
     return (
-        f"every line in the front arc is blocked by {sketches.listed(blockers)}"
-        if blockers
-        else "it is outside the front arc"
+        f"every line in the front arc is blocked by {listed(blockers)}" if blockers else "it is outside the front arc"
     )
 
 
@@ -111,10 +110,10 @@ class Vista(View):
             if piece.kind in OPAQUE and not inside(base, piece)
             for edge in _far_edges(piece, base)
         ]
-        ahead = base.in_front_arc(scene.mat)
-        ahead = ahead and unit.boundary.in_front_arc(ahead)
+        ahead = base.in_arc(scene.mat)
+        ahead = ahead and unit.boundary.in_arc(ahead)
         for other in (regiment(scene, squad.id) for squad in scene.squads):
-            if other is not unit and not other.troops.is_skirmishing and base.in_front_arc(other.boundary.grown(1)):
+            if other is not unit and not other.troops.is_skirmishing and base.in_arc(other.boundary.grown(1)):
                 names = standing(scene, other, watcher, False, lambda its_level, _: its_level >= level)
                 obstacles += (region for _, region in sealed(other, names, 0, [base]))
         rule = "past opaque terrain and models of its own level or higher, in its front arc [4.B Ligne de vue]"

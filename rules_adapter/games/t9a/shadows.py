@@ -38,7 +38,7 @@ class Flat:
     """One side of a rectangle. Stretches are in inches to the left of its middle, as it looks outward."""
 
     def __init__(self, boundary: Footprint, side: Side) -> None:
-        self._out, self.length_in = boundary.facing_out(side), math.dist(*boundary.side(side))
+        self._out, self.length_in = boundary.facing_out(side), boundary.length_in(side)
         self._half_in = self.length_in / 2
 
     def casts(self, screen: Screen) -> Iterator[Cast]:

@@ -12,6 +12,7 @@ from ....core.table import Length
 from ... import drawing
 from ...answers import Answer, Ruling
 from ...geometry import Segment, gap_in
+from ...pieces import listed
 from ...questions import Between, Ranged
 from . import sketches
 from .cover import COVER_READING, TO_HIT, CoverJudge
@@ -89,13 +90,15 @@ class Shoot(Between, Ranged):
         }
 
         def shapes_of(lines: dict[Footprint, Segment]) -> Iterator[Shape]:
-            yield from drawing.ring([target.boundary], self.limit_in)
-            yield from drawing.ring([target.boundary], self.limit_in / 2)
+            if len(in_range) < len(ranges_in):
+                yield from drawing.ring([target.boundary], self.limit_in)
+            if 0 < len(far) < len(lines):
+                yield from drawing.ring([target.boundary], self.limit_in / 2)
             if lines and not self.ignore_cover and (shot := judge.best_shot(list(lines))).share:
                 yield from shot.shapes()
             yield from sight_shapes(lookout, origin, target.boundary, lines)
             yield from (drawing.label(base.centre, f"{modifiers[base.id]}") for base in lines)
-            yield from () if in_range else self._tape(scene)
+            yield from () if lines else self._tape(scene)
 
         overlay = scene.draw(lambda: shapes_of(lines))
         readings = (*lookout.readings(), _MODEL_READING)
@@ -111,7 +114,7 @@ class Shoot(Between, Ranged):
             long_range=far,
             modifiers=modifiers,
             why=f"{counted(len(lines), 'model')} may shoot at {target.id} from "
-            f"{scene.length(min(ranges_in[base] for base in lines))}, {sketches.listed(tally)} to hit"
+            f"{scene.length(min(ranges_in[base] for base in lines))}, {listed(tally)} to hit"
             f"{target.troops.tie_note} [14.A.a Tirer avec une unité; 14.C Modificateurs du jet pour toucher].",
             readings=readings if self.ignore_cover else (*readings, COVER_READING),
             overlay=overlay,

@@ -88,9 +88,9 @@ class Lookout:
     def _line(self, base: Footprint, watcher: Watcher, mark: Mark) -> Segment | None:
         eye = base.front_edge
         if mark.region not in self._in_arc:
-            self._in_arc[mark.region] = self._corridor.unit.boundary.in_front_arc(mark.region)
+            self._in_arc[mark.region] = self._corridor.unit.boundary.in_arc(mark.region)
         in_units_arc = self._in_arc[mark.region]
-        if (target := in_units_arc and base.in_front_arc(in_units_arc)) is None:
+        if (target := in_units_arc and base.in_arc(in_units_arc)) is None:
             return None
         obstacles = self._blocking(watcher, mark)
         entered = [piece for piece in self._entered if piece.id not in watcher.inside]

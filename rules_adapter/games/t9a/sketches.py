@@ -1,6 +1,6 @@
-"""The overlay shapes and the phrases that several answers share."""
+"""The overlay shapes and a phrase that several answers share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ....core.shapes import Shape, Tone
 from ... import drawing
@@ -8,14 +8,7 @@ from ...geometry import Region, gap
 from .footprints import SIDE_TURNS_DEG, Footprint, Side
 from .traits import Battle
 
-_NAMED = 3
 _ARROW_IN = 0.6
-
-
-def listed(names: Sequence[str]) -> str:
-    """`a`, `a and b`, or `a, b, c and 4 more`."""
-    shown = [*names[:_NAMED], f"{len(names) - _NAMED} more"] if len(names) > _NAMED + 1 else list(names)
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def counted(count: int, noun: str) -> str:

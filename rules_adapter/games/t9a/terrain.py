@@ -7,7 +7,7 @@ from pydantic import Field
 from ... import drawing
 from ...answers import Answer
 from ...geometry import disc, gap_in, length_inside_in
-from ...pieces import ids
+from ...pieces import ids, listed
 from ...questions import AboutUnit
 from . import sketches
 from .footprints import Footprint
@@ -97,10 +97,10 @@ class Terrain(AboutUnit):
 
         findings = [f"touches {sketches.counted(len(touched), 'terrain piece')}"]
         if walls:
-            findings.append(f"defends {sketches.listed(ids(walls))}")
+            findings.append(f"defends {listed(ids(walls))}")
         if raised:
             findings.append(f"has {sketches.counted(len(raised), 'model')} on a hill")
-        risks = sketches.listed([f"{name} ({danger})" for name, danger in dangerous.items()])
+        risks = listed([f"{name} ({danger})" for name, danger in dangerous.items()])
         findings.append(f"rolls {dice}D6 a model for {risks}" if dangerous else "has no dangerous terrain to roll for")
         readings = [TOUCH_READING] if any(piece.kind == "wall" for piece in gaps_in) else []
         if any(piece.kind not in KINDS for piece in touched):
@@ -114,7 +114,7 @@ class Terrain(AboutUnit):
             elevated=raised,
             dangerous=dangerous,
             dice=dice,
-            why=f"{unit.id} {sketches.listed(findings)}{troops.tie_note} [20.B Liste des Décors].",
+            why=f"{unit.id} {listed(findings)}{troops.tie_note} [20.B Liste des Décors].",
             readings=tuple(readings),
             overlay=scene.draw(
                 lambda: [

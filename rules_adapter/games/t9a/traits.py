@@ -60,9 +60,13 @@ class ModelTraits(Traits):
     fleeing: bool = Field(default=False, description="It is fleeing.")
     engaged: bool = Field(default=False, description="It is in combat, or was earlier in this player turn.")
     shaken: bool = Field(default=False, description="It is shaken.")
-    moved: bool = Field(default=False, description="It has moved this turn.")
-    marched: bool = Field(default=False, description="It has marched this turn. Implies `moved`.")
-    reformed: bool = Field(default=False, description="It has reformed this turn. Implies `moved`.")
+    moved: bool = Field(default=False, description="It has moved this turn.", json_schema_extra={"x-lasts": "turn"})
+    marched: bool = Field(
+        default=False, description="It has marched this turn. Implies `moved`.", json_schema_extra={"x-lasts": "turn"}
+    )
+    reformed: bool = Field(
+        default=False, description="It has reformed this turn. Implies `moved`.", json_schema_extra={"x-lasts": "turn"}
+    )
     carrying_marker: bool = Field(default=False, description="It carries a Spoils of War marker.")
 
     def flags(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from ...geometry import Frame, Region, gap_in, hull, linked_groups, pairs_within
+from ...geometry import Frame, Region, gap_in, heading, hull, linked_groups, pairs_within
 from ...geometry.gaps import least_gap_in
 from ...layout import own_error_in
 from .facing import base_angle_deg, unit_facing
@@ -36,14 +36,14 @@ class Muster:
         self._cell = cell._replace(stretch=self.facing.stretch)
         self.bases = {model.id: self.base(model) for model in models}
         self._frame = Frame(models[0].centre, self.facing.angle_deg)
-        ways = (self._frame.point(1, 0), self._frame.point(0, 1))
-        axes = [(x - self._frame.origin[0], y - self._frame.origin[1]) for x, y in ways]
+        axes = heading(self.facing.angle_deg), heading(self.facing.angle_deg + 90)
         extents = [{name: base.extent(axis) for name, base in self.bases.items()} for axis in axes]
         ends = [min((low, name) for name, (low, _) in extent.items()) for extent in extents]
         ends += [max((high, name) for name, (_, high) in extent.items()) for extent in extents]
         self.outermost = sorted({name for _, name in ends})
         """The models that the boundary rests on."""
         self.boundary = self.boundary_round([self.bases[name] for name in self.outermost], self.facing.angle_deg)
+        self.ends = models[0], max(models, key=lambda model: math.dist(model.centre, models[0].centre))
 
         records = [model.model for model in models]
         self.error_in = max(record.error_in for record in records)
@@ -117,9 +117,19 @@ class Regiment:
         self.side = self._leader.side
         self._bases = muster.bases if scene.is_measured else {}
 
+    @cached_property
+    def _motion(self) -> tuple[Frame, Frame] | None:
+        """One model's axes before and after the nudge, if the furthest from it shows that the unit moved as one."""
+        first, last = self.muster.ends
+        moved_first, moved_last = self._scene.figure(first.id), self._scene.figure(last.id)
+        before, after = first.frame, moved_first.frame
+        strain_in = math.dist(after.point(*before.local(last.centre)), moved_last.centre)
+        return (before, after) if strain_in + abs(moved_first.width_in - first.width_in) < EQUAL_IN**2 else None
+
     def base(self, name: str) -> Footprint:
         if name not in self._bases:
-            self._bases[name] = self.muster.base(self._scene.figure(name))
+            muster, motion = self.muster, self._motion
+            self._bases[name] = muster.bases[name].carried(*motion) if motion else muster.base(self._scene.figure(name))
         return self._bases[name]
 
     @cached_property
@@ -131,6 +141,8 @@ class Regiment:
         muster = self.muster
         if self._scene.is_measured:
             return muster.boundary
+        if self._motion:
+            return muster.boundary.carried(*self._motion)
         bases = [self.base(name) for name in muster.outermost]
         turn_deg = bases[0].frame.facing_deg - muster.bases[bases[0].id].frame.facing_deg
         return muster.boundary_round(bases, muster.facing.angle_deg + turn_deg)
