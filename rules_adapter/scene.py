@@ -7,8 +7,9 @@ from itertools import combinations, product
 from typing import Any, Generic, TypeVar
 
 from ..core.refusal import Refusal, did_you_mean, quoted
-from ..core.shapes import Shape
-from .geometry import SLACK_IN, Region, Segment, gap_in, overlaps, within
+from ..core.shapes import Shape, Tone
+from . import drawing
+from .geometry import SLACK_IN, Gap, Region, Segment, gap_in, overlaps, within
 from .geometry.gaps import least_gap_in
 from .geometry.points import off_segment_in
 from .layout import MOST_SHIFT, Layout
@@ -202,6 +203,10 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
     def draw(self, shapes: Callable[[], Iterable[Shape]]) -> tuple[Shape, ...]:
         """An answer's overlay, which is made only for the scene as measured."""
         return tuple(shapes()) if self.is_measured else ()
+
+    def tape(self, found: Gap[Any, Any], tone: Tone = "plain") -> list[Shape]:
+        """A gap, drawn with its length in the game's own unit."""
+        return drawing.tape(found.line, self.length(found.length_in), tone)
 
     def length(self, length_in: float) -> str:
         """For a sentence or a label, in the game's own unit."""

@@ -92,9 +92,14 @@ def overlaps(a: Region, b: Region, by_in: float = SLACK_IN) -> bool:
     return len(a.points) > 2 and gap_in(a.grown(-by_in), b) < _NOTHING_IN
 
 
+def room_in(outer: Region, inner: Region) -> float:
+    """How far `inner` is inside the outline of a convex `outer`; negative if it sticks out."""
+    return min(outer.inside_by_in(point) for point in inner.points) - inner.radius_in
+
+
 def covers(outer: Region, inner: Region) -> bool:
     """Whether `inner` lies wholly in `outer`; it may touch the outline. A concave `outer` must have no radius."""
-    if any(outer.inside_by_in(point) < inner.radius_in - SLACK_IN for point in inner.points):
+    if room_in(outer, inner) < -SLACK_IN:
         return False
     if outer.is_convex or len(inner.points) == 1:
         return True
