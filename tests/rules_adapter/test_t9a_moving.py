@@ -99,6 +99,7 @@ def gate(width_in, x_in=30):
 
 
 SLANTED = ranked("B", 30, 20, 6, 6, 300)
+BEHIND_SLANTED = 30 - 1.01 * 0.5, 20 + 1.01 * 0.75**0.5
 HEDGED = [ranked("C", 27.4, 18, 1, 12), ranked("D", 32.6, 19, 1, 12)]
 
 
@@ -116,7 +117,7 @@ HEDGED = [ranked("C", 27.4, 18, 1, 12), ranked("D", 32.6, 19, 1, 12)]
         ([SLANTED, *HEDGED], {"red": "ACD"}, "target_turns"),
         ([SLANTED, *HEDGED], {"red": "ACD", "B": {"engaged": True}}, "none"),
         ([SLANTED, *HEDGED], {"red": "ACD", "B": {"fleeing": True}}, "clear"),
-        ([SLANTED, *HEDGED, ranked("E", 31, 22.6, 3, 3, 300)], {}, "target_reforms"),
+        ([SLANTED, *HEDGED, ranked("E", *BEHIND_SLANTED, 8, 8, 300)], {}, "target_reforms"),
         ([model("b1", 30, 20, 60), *HEDGED], {"red": "ACD"}, "clear"),
     ],
 )

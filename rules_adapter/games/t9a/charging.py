@@ -110,7 +110,7 @@ class Charge(Between):
             path, probability = None, 0.0
             why = f"{self.from_} cannot charge {where}: {finding}; {_UNJUDGED} [11.B Déclaration des charges]."
         else:
-            path = scene.measured.remember(("room", scene.lean), lambda: self._room(scene.measured, troops, scene.lean))
+            path = self._room(scene, troops)
             probability = self._chance(scene, unit, troops, target, needed)
             why = (
                 f"{self.from_} needs {needed} on the dice ({probability:.0%}) to reach {where}; {_UNJUDGED}, but "
@@ -128,7 +128,7 @@ class Charge(Between):
             if path:
                 yield from trail(path.legs, "yes")
                 yield from drawing.outlines(filter(None, [path.turned_target]), "to", filled=False, dashed=True)
-                yield from drawing.outlines((blocker.region for blocker in path.blockers), "no")
+                yield from drawing.outlines((blocker.polygon for blocker in path.blockers), "no")
             yield from sketches.measured(scene, charger, target.boundary, yes_if(not reason))
 
         return ChargeAnswer(
@@ -175,6 +175,21 @@ class Charge(Between):
         is_downhill = is_downhill and most(targets - len(elevated(scene, target)), targets)
         return 1 - (1 - chance) ** 2 if is_downhill else chance
 
-    def _room(self, scene: Battle, troops: Troops, lean: float) -> Path:
-        unit, target = regiment(scene, self.from_), regiment(scene, self.to)
-        return find_room(scene, unit, footprint(scene, self.from_), troops, target, self.fly, lean)
+    def _room(self, scene: Battle, troops: Troops) -> Path:
+        """As measured, or with the obstacles at their smallest or largest if that could make a difference."""
+        measured = scene.measured
+
+        def search(lean: float) -> Path:
+            unit, target, charger = (
+                regiment(measured, self.from_),
+                regiment(measured, self.to),
+                footprint(measured, self.from_),
+            )
+            return measured.remember(
+                ("room", lean), lambda: find_room(measured, unit, charger, troops, target, self.fly, lean)
+            )
+
+        path = search(0)
+        if not scene.lean or path.room == ("clear" if scene.lean > 0 else "none"):
+            return path
+        return search(math.copysign(1, scene.lean))
