@@ -1,0 +1,86 @@
+"""`tapeless watch` and `tapeless cameras`."""
+
+import signal
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..core.refusal import Refusal
+from .drawing import FILE
+from .log import entry_lines, printable
+from .output import counted, json_option, print_json
+from .setup import setup_options
+
+if TYPE_CHECKING:
+    from ..gamelog.entries import Entry
+    from ..play.setup import Setup
+    from ..play.watching import Status
+
+
+@click.command(short_help="Follow a game from a camera, a video or photos, and log it.")
+@click.argument("source")
+@click.option("--log", "log_file", type=FILE, metavar="GAME.db", required=True, help="Made, or resumed if it exists.")
+@setup_options
+@json_option
+def watch(source: str, log_file: Path, setup: "Setup", as_json: bool) -> None:
+    """Log each settled state of the table that differs from the last, until the source ends or Ctrl+C.
+
+    SOURCE is a webcam's number, an rtsp:// or http:// stream, a video file, or a folder of photos.
+
+    \b
+    tapeless watch 0 --mat 72x48 --log game.db
+    """
+    from ..gamelog.database import holds_something
+    from ..play.game import GameInProgress
+    from ..play.watching import Watcher
+    from ..vision.following.sources import LiveCamera, open_source
+
+    def tell(entry: "Entry") -> None:
+        if entry.kind == "state":
+            click.echo("\n".join(entry_lines(entry)), err=as_json)
+
+    def show(status: "Status") -> None:
+        if status.state == "lost" or (is_live and status.state != "ended"):
+            click.echo(printable(f"{status.state.capitalize()}. {status.message}".strip()), err=True)
+
+    is_new, opened = not holds_something(log_file), open_source(source)
+    is_live = isinstance(opened, LiveCamera)
+    for advice in opened.advice if isinstance(opened, LiveCamera) else ():
+        click.echo(advice, err=True)
+    with GameInProgress.resume(log_file, setup) as game:
+        game.subscribe(tell)
+        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            Watcher(game, opened, show).run()
+        except KeyboardInterrupt:
+            if not is_live:  # for a camera, this is the usual end
+                raise
+        except Refusal:
+            if is_new and game.head[0] == 1:
+                game.close()
+                log_file.unlink()
+            raise
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+        states = len(game.log.states())
+    if as_json:
+        print_json({"log": str(log_file), "states": states})
+    else:
+        click.echo(f"{log_file} holds {counted(states, 'state')}. See them with `tapeless log show {log_file}`.")
+
+
+@click.command(short_help="List the webcams.")
+@json_option
+def cameras(as_json: bool) -> None:
+    """List the webcams that give a picture, with the number that `watch` and `serve` take."""
+    from ..vision.following.captures import list_webcams
+
+    webcams = list_webcams()
+    if as_json:
+        print_json(webcams)
+        return
+    for each in webcams:
+        click.echo(f"{each.number}  {each.name}: {each.width_px} x {each.height_px} {each.format}")
+    if not webcams:
+        click.echo("No webcam gives a picture. Plug one in, and close other programs that use it.")

@@ -1,0 +1,1 @@
+"""The stored game, its reports and its exports."""

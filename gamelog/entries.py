@@ -1,0 +1,61 @@
+"""The lines of a game's log. docs/game-log.md describes them."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import Field, JsonValue
+
+from ..core.records import Record
+from ..core.table import Id, Point, Text
+from .board import Clock
+
+MAX_NOTE_LENGTH = 10_000
+
+EntryKind: TypeAlias = Literal["start", "state", "look", "correction", "turn", "note", "ruling", "undo", "redo"]
+"""A `look` measures the last state again, and finds that nothing has moved."""
+EventKind: TypeAlias = Literal["moved", "lost", "arrived", "returned", "out_of_cohesion", "too_far"]
+
+
+class Event(Record):
+    """What happened to one unit between two states."""
+
+    kind: EventKind
+    unit: Id | None = Field(description="Null for a model with no unit.")
+    models: tuple[Id, ...]
+    text: str
+    from_in: Point | None = Field(default=None, description="The middle of those models, before.")
+    to_in: Point | None = Field(default=None, description="The same, after.")
+    distance_in: float | None = Field(
+        default=None, description="The longest straight line that one of them went: a lower bound on its path."
+    )
+
+
+class LoggedRuling(Record):
+    question: dict[str, JsonValue]
+    answer: dict[str, JsonValue]
+    asked_at: int = Field(description="The entry whose table was asked.")
+    outcome: Text | None = Field(default=None, description="How the players settled it, such as by a roll-off.")
+
+
+class Entry(Record):
+    number: int = Field(description="From 1, with no gaps.")
+    time: str = Field(description="ISO 8601, with the offset from UTC.")
+    kind: EntryKind
+    text: str = Field(description="For a person. It holds names as the players typed them.")
+    clock: Clock
+    by: Text | None = Field(default=None, description="The player or device that made it.")
+    events: tuple[Event, ...] = ()
+    corrections: tuple[dict[str, JsonValue], ...] = ()
+    created: tuple[Id, ...] = Field(default=(), description="The ids that those corrections gave out.")
+    ruling: LoggedRuling | None = None
+    of: int | None = Field(default=None, description="The entry undone or redone.")
+    source: Text | None = Field(default=None, description="A fingerprint of the video or photo file that showed it.")
+    video_s: float | None = Field(default=None, description="How far into a video file it was seen.")
+    undone: bool = Field(default=False, description="As things now stand.")
+
+
+class State(Record):
+    """A settled table. Corrections made before the next state count as part of it."""
+
+    number: int = Field(description="From 1.")
+    entry: int = Field(description="The entry that logged it.")
+    until: int = Field(description="The last entry before the next state.")

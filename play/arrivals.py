@@ -1,0 +1,170 @@
+"""Models that a scan found and that were not in play: reserves, returning models, the dead pile, and newcomers."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from ..core.lengths import MM_PER_IN
+from ..core.table import Model, Table, Unit
+from ..gamelog.board import DEAD
+from ..vision.following.evidence import Evidence
+from ..vision.following.looks import places_of, unlike, unlike_paint
+from ..vision.following.matching import cheapest_pairs, match
+from .draft import Draft
+from .positions import moved_to
+
+COMRADES_IN, ASTRAY_IN = 2.0, 8.0
+PILE_EDGE_IN, PILE_GAP_IN = 4.0, 1.0
+ALIKE, COULD_BE = 3.0, 6.0
+MOST_OVERLAP = 0.3
+
+
+def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence) -> None:
+    """`found` is what is left of `scan` once the models in play have been matched."""
+    is_first = not draft.those("playing", *DEAD)
+    free = [model for model in found if not _overlaps(model, draft.those("playing"))]
+    sure = [model for model in free if model in scan.models]
+    if not evidence.is_fresh_view:
+        sure = [model for model in sure if evidence.is_new(model)]
+    sure = _from_reserve(draft, _from_the_dead(draft, sure, evidence))
+    sure = [model for model in sure if not is_in_dead_pile(model, draft)]
+    faint = [model for model in free if model in scan.doubtful]
+    units, blocks = dict[str, str](), dict[str, str]()
+    comrades = {model.id: None if is_first else _comrade(model, draft) for model in sure}
+    for model in sure:
+        company = [each for each in sure if model.unit and each.unit == model.unit]
+        comrade = next(filter(None, (comrades[each.id] for each in [model, *company])), None)
+        if not comrade and len(company) < 2 and evidence.is_new(model) is False:
+            faint.append(model)  # it stood there before, and was not taken for a model then
+            continue
+        if comrade and len(company) <= len(draft.members(comrade.unit)) / 2:
+            unit = comrade.unit
+        elif model.unit and not (unit := units.get(model.unit)):
+            proposed = next(each for each in scan.units if each.id == model.unit)
+            unit = units[model.unit] = _new_unit(draft, proposed, company, is_first)
+        if model.block and model.block not in blocks:
+            blocks[model.block] = draft.new_id("b")
+        name = draft.new_id("m", model.id if is_first else None)
+        fields = {"id": name, "unit": unit if model.unit or comrade else None, "block": blocks.get(model.block or "")}
+        draft.put(model.but(**fields), "playing")
+    if is_first:
+        draft.contacts |= {(min(pair), max(pair)) for pair in scan.contacts}
+    _renew_doubtful(draft, faint, evidence)
+
+
+def is_in_dead_pile(model: Model, draft: Draft) -> bool:
+    """One that the players have drawn."""
+    piles = (zone for zone in draft.zones.values() if zone.kind == "dead_pile")
+    return any(shapely.contains_xy(shapely.Polygon(pile.outline_in), model.x_in, model.y_in) for pile in piles)
+
+
+def is_set_aside(model: Model, before: Model, draft: Draft) -> bool:
+    """Whether it was taken a long way, to the mat's edge without its unit, or to where the dead already lie."""
+    if math.dist((model.x_in, model.y_in), (before.x_in, before.y_in)) < ASTRAY_IN:
+        return False
+    if _is_beside(model, draft.those("dead_pile"), PILE_GAP_IN) and not draft.members(model.unit)[1:]:
+        return True
+    comrades = places_of(draft.members(model.unit))
+    left_behind = abs(comrades - complex(model.x_in, model.y_in)) > ASTRAY_IN
+    was_with_them = (abs(comrades[left_behind] - complex(before.x_in, before.y_in)) < ASTRAY_IN).any()
+    return bool(left_behind.sum() >= len(comrades) / 2 and was_with_them) and _is_out_of_the_way(model, draft)
+
+
+def _is_out_of_the_way(model: Model, draft: Draft) -> bool:
+    mat = draft.board.table.mat
+    to_edge_in = min(model.x_in, model.y_in, mat.width_in - model.x_in, mat.depth_in - model.y_in)
+    return to_edge_in < PILE_EDGE_IN or _is_beside(model, draft.those("dead_pile"), PILE_GAP_IN)
+
+
+def _from_the_dead(draft: Draft, found: list[Model], evidence: Evidence) -> list[Model]:
+    """A casualty that turns up by its unit, or in the open, is back in play. One out of the way is in the dead pile."""
+    dead = [
+        model
+        for model in draft.those(*DEAD)
+        if draft.standing[model.id] == "casualty" or (evidence.place_of(model) == "open" and evidence.is_empty(model))
+    ]
+    if not dead or not found:
+        return found
+    costs, new = unlike(dead, found), places_of(found)
+    for row, model in enumerate(dead):
+        apart = abs(new[:, None] - places_of([model, *draft.members(model.unit)])).min(axis=1)
+        costs[row] += np.minimum(apart / ASTRAY_IN, 2)
+    for column, model in enumerate(found):
+        comrade = _comrade(model, draft)
+        company = sum(each.unit == model.unit for each in found if each.unit)
+        for row, casualty in enumerate(dead):
+            is_reserves = company > 2 * sum(each.unit == casualty.unit for each in dead) + 1
+            if is_reserves or (comrade and comrade.unit != casualty.unit):
+                costs[row, column] = np.inf
+    pairs = cheapest_pairs(costs, COULD_BE)
+    for row, column in pairs:
+        back = moved_to(dead[row], found[column], None).but(block=None)
+        is_home = _is_beside(back, [dead[row]] * (draft.standing[back.id] == "casualty"), COMRADES_IN)
+        is_home |= _is_beside(back, draft.members(back.unit), 2 * COMRADES_IN)
+        is_piled = is_in_dead_pile(back, draft) or (not is_home and _is_out_of_the_way(back, draft))
+        draft.put(back, "dead_pile" if is_piled else "playing")
+    return _without(found, [column for _, column in pairs])
+
+
+def _from_reserve(draft: Draft, found: list[Model]) -> list[Model]:
+    reserves = draft.those("reserve")
+    strangers = [model for model in found if not _comrade(model, draft, but_for={each.unit for each in reserves})]
+    pairs = match(reserves, strangers, Evidence())
+    for row, column in pairs.items():
+        there = strangers[column]
+        draft.put(moved_to(reserves[row], there, None).but(block=None, facing_guessed=there.facing_guessed), "playing")
+    return _without(found, [found.index(strangers[column]) for column in pairs.values()])
+
+
+def _comrade(model: Model, draft: Draft, but_for: set[str | None] | None = None) -> Model | None:
+    """The likest of the models in play beside it, if that one could be of its unit."""
+    near = [
+        each
+        for each in draft.those("playing")
+        if each.unit and each.unit not in (but_for or ()) and _is_beside(model, [each], COMRADES_IN)
+    ]
+    costs = unlike(near, [model])[:, 0]
+    return near[int(costs.argmin())] if near and costs.min() < ALIKE else None
+
+
+def _new_unit(draft: Draft, proposed: Unit, members: Sequence[Model], is_first: bool) -> str:
+    """A scan of part of the table cannot tell the sides apart, so a late unit takes that of the likest paint."""
+    unit = proposed.but(id=draft.new_id("u", proposed.id if is_first else None))
+    sided = [model for model in draft.models.values() if model.unit and draft.units[model.unit].side]
+    if sided and not is_first and members[0].paint:
+        unit = unit.but(
+            side=draft.units[sided[int(unlike_paint(sided, members).mean(axis=1).argmin())].unit or ""].side
+        )
+    draft.units[unit.id] = unit
+    return unit.id
+
+
+def _renew_doubtful(draft: Draft, faint: Sequence[Model], evidence: Evidence) -> None:
+    for model in draft.those("doubtful"):
+        is_gone = evidence.place_of(model) == "open" and not _overlaps(model, faint)
+        if is_gone or _overlaps(model, draft.those("playing")):
+            draft.forget(model.id)
+    for model in faint:
+        is_known = _overlaps(model, draft.those("playing", "doubtful", "not_a_model", "dead_pile"))
+        if not is_known and (evidence.is_fresh_view or evidence.is_new(model)):
+            draft.put(model.but(id=draft.new_id("d"), unit=None, block=None, doubts=("faint",)), "doubtful")
+
+
+def _without(models: Sequence[Model], indices: Sequence[int]) -> list[Model]:
+    return [model for index, model in enumerate(models) if index not in indices]
+
+
+def _overlaps(model: Model, others: Sequence[Model]) -> bool:
+    seen = [other for other in others if "hidden" not in other.doubts]
+    return _is_beside(model, seen, -2 * MOST_OVERLAP * _radius_in(model))
+
+
+def _is_beside(model: Model, others: Sequence[Model], gap_in: float) -> bool:
+    reach_in = gap_in + _radius_in(model)
+    return any(math.dist((model.x_in, model.y_in), (o.x_in, o.y_in)) < reach_in + _radius_in(o) for o in others)
+
+
+def _radius_in(model: Model) -> float:
+    return min(model.base.width_mm, model.base.depth_mm) / (2 * MM_PER_IN)

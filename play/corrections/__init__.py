@@ -1,0 +1,48 @@
+"""What players can put right. Each correction names only what it changes, so two made at once both hold."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeAlias, get_args
+
+from pydantic import Field
+
+from ...core.records import checked
+from ...core.refusal import Refusal, did_you_mean, quoted
+from .change import Change
+from .models import Accept, AddModel, Contact, EditModels, Face, Move, Place, Remove, Restore, Swap
+from .table import PutTerrain, RemoveTerrain, SetGame
+from .units import BringArmy, EditUnit, MakeUnit, Regiment
+
+Correction: TypeAlias = Annotated[
+    AddModel
+    | Accept
+    | Remove
+    | Restore
+    | Move
+    | Place
+    | Face
+    | Swap
+    | EditModels
+    | Contact
+    | MakeUnit
+    | EditUnit
+    | Regiment
+    | BringArmy
+    | PutTerrain
+    | RemoveTerrain
+    | SetGame,
+    Field(discriminator="do"),
+]
+CORRECTIONS: dict[str, type[Change]] = {
+    kind.model_fields["do"].default: kind for kind in get_args(get_args(Correction)[0])
+}
+
+
+def read_correction(given: Change | Mapping[str, Any]) -> Change:
+    if isinstance(given, Change):
+        return given
+    if not isinstance(given, Mapping) or not isinstance(name := given.get("do"), str):
+        raise Refusal('A correction is an object with a "do", like {"do": "swap", "models": ["m1", "m2"]}.')
+    if name not in CORRECTIONS:
+        hint = did_you_mean(name, CORRECTIONS) or f" There are {', '.join(CORRECTIONS)}."
+        raise Refusal(f"There is no correction {quoted(name)}.{hint}")
+    return checked(CORRECTIONS[name], dict(given), f"The correction {quoted(name)}")

@@ -1,0 +1,54 @@
+"""What all corrections share."""
+
+from abc import abstractmethod
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...calibration.camera import Camera
+from ...core.bases import Base
+from ...core.table import MAX_MODELS, Id, Model, Traits
+from ...rules_adapter.questions import Declared
+from ..draft import Draft
+
+FINGER_ERROR_IN = 0.1
+
+Ids = Annotated[
+    tuple[Id, ...], Field(min_length=1, max_length=MAX_MODELS, description="Models' ids, or units' for their models.")
+]
+AnyBase = Annotated[Base, Field(discriminator="shape")]
+TraitChanges = Annotated[
+    Traits, Field(default_factory=dict, max_length=200, description="Only those to change. A null takes one away.")
+]
+
+
+class Change(Declared):
+    """A subclass names itself with `do: Literal["name"] = "name"`, and its docstring is its reference entry."""
+
+    do: str
+
+    @abstractmethod
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        """Changes the draft, and says what was done. `camera` took the last photo."""
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of the fields that were sent. A null that was sent counts."""
+        return {name: getattr(self, name) for name in names if name in self.model_fields_set}
+
+
+def with_traits(traits: Traits, changes: Traits) -> Traits:
+    return {name: value for name, value in (traits | changes).items() if value is not None}
+
+
+def put_by_hand(draft: Draft, model: Model) -> None:
+    """Into play, at a place that the camera will leave alone until it sees the model move."""
+    before = draft.models[model.id] if draft.standing.get(model.id) == "playing" else model
+    draft.placed.setdefault(model.id, (before.x_in, before.y_in))
+    draft.put(model.but(x_in=round(model.x_in, 4), y_in=round(model.y_in, 4), doubts=()), "playing")
+
+
+def hand_errors(draft: Draft) -> dict[str, Any]:
+    """Of a position tapped on a photo. With no photo, a position is exact."""
+    if (scan := draft.board.table.scan) is None:
+        return {}
+    return {"error_in": FINGER_ERROR_IN + scan.calibration_error_in, "shared_error_in": scan.calibration_error_in}

@@ -1,0 +1,216 @@
+"""Corrections to models."""
+
+import cmath
+import math
+from typing import Literal
+
+from pydantic import Field
+
+from ...calibration.camera import Camera
+from ...core.bases import Round
+from ...core.refusal import Refusal, quoted
+from ...core.table import Degrees, Id, Inches, Length, Model, Point
+from ..draft import Draft
+from .change import AnyBase, Change, Ids, TraitChanges, hand_errors, put_by_hand, with_traits
+
+PLACE_FIELDS = ("x_in", "y_in", "z_in", "facing_deg", "facing_guessed", "facing_error_deg")
+MEASURED_FIELDS = (*PLACE_FIELDS, "error_in", "shared_error_in", "block", "paint", "doubts")
+"""All that the camera says of a model once the game has begun."""
+
+
+class AddModel(Change):
+    """A model that the camera missed."""
+
+    do: Literal["add_model"] = "add_model"
+    x_in: Inches
+    y_in: Inches
+    z_in: Inches = 0.0
+    base: AnyBase
+    unit: Id | None = None
+    facing_deg: Degrees | None = None
+    height_in: Length | None = None
+    traits: TraitChanges
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        fields = self.model_dump(exclude={"do"}) | hand_errors(draft)
+        if self.unit is not None:
+            comrades = [model for model in draft.members(draft.unit(self.unit).id) if model.base == self.base]
+            if comrades and self.height_in is None:
+                fields |= comrades[0].model_dump(include={"height_in", "height_error_in", "paint"})
+        put_by_hand(draft, model := Model(id=draft.new_id("m"), **fields))
+        return f"Added {model.id}."
+
+
+class Accept(Change):
+    """Doubtful models are models, and a model's doubts are settled."""
+
+    do: Literal["accept"] = "accept"
+    models: Ids
+    unit: Id | None = Field(default=None, description="The unit that they join.")
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        for model in draft.named(self.models):
+            draft.put(model.but(doubts=(), unit=draft.unit(self.unit).id if self.unit else model.unit), "playing")
+        return f"Accepted {draft.title(self.models)}."
+
+
+class Remove(Change):
+    """Takes models out of play. The camera ignores whatever stays standing where they were."""
+
+    do: Literal["remove"] = "remove"
+    models: Ids
+    fate: Literal["not_a_model", "casualty", "reserve"] = "not_a_model"
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        for model in draft.named(self.models):
+            draft.put(model, "dead_pile" if self.fate == "casualty" else self.fate)
+        wording = {"not_a_model": "Deleted {}.", "casualty": "Removed {} as lost.", "reserve": "Put {} in reserve."}
+        return wording[self.fate].format(draft.title(self.models))
+
+
+class Restore(Change):
+    """Brings casualties or reserves into play, where they were last seen."""
+
+    do: Literal["restore"] = "restore"
+    models: Ids
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        for model in draft.named(self.models):
+            put_by_hand(draft, model)
+        return f"Brought {draft.title(self.models)} into play."
+
+
+class Move(Change):
+    """Nudges or drags models as one body, turning them about their middle."""
+
+    do: Literal["move"] = "move"
+    models: Ids
+    by_in: Point = (0.0, 0.0)
+    turn_deg: Degrees = 0.0
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        models = _in_play(draft, self.models)
+        places = [complex(model.x_in, model.y_in) for model in models]
+        middle, turn = sum(places) / len(places), cmath.rect(1, math.radians(self.turn_deg))
+        for model, place in zip(models, places, strict=True):
+            to = middle + complex(*self.by_in) + (place - middle) * turn
+            facing_deg = None if model.facing_deg is None else (model.facing_deg + self.turn_deg) % 360
+            put_by_hand(draft, model.but(x_in=to.real, y_in=to.imag, facing_deg=facing_deg))
+        return f"Moved {draft.title(self.models)}."
+
+
+class Place(Change):
+    """Puts one model at a place, and into play."""
+
+    do: Literal["place"] = "place"
+    model: Id
+    x_in: Inches
+    y_in: Inches
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        put_by_hand(draft, draft.model(self.model).but(x_in=self.x_in, y_in=self.y_in, block=None))
+        return f"Placed {self.model}."
+
+
+class Face(Change):
+    """Picks the front. A base with sides keeps its measured angle, and the side that looks most that way is chosen."""
+
+    do: Literal["face"] = "face"
+    models: Ids
+    towards_deg: Degrees
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        for model in draft.named(self.models):
+            base, facing_deg = model.base, self.towards_deg
+            if not isinstance(base, Round) and model.facing_deg is not None:
+                quarters = round((self.towards_deg - model.facing_deg) / 90)
+                facing_deg = model.facing_deg + 90 * quarters
+                base = base.but(width_mm=base.depth_mm, depth_mm=base.width_mm) if quarters % 2 else base
+            draft.put(model.but(base=base, facing_deg=facing_deg % 360, facing_guessed=False))
+        return f"Set the front of {draft.title(self.models)}."
+
+
+class Swap(Change):
+    """Two models were taken for each other. Each keeps its id, unit and traits, and gets the other's place and fate."""
+
+    do: Literal["swap"] = "swap"
+    models: tuple[Id, Id]
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        first, second = (
+            (draft.model(name), draft.standing[name], draft.placed.pop(name, None)) for name in self.models
+        )
+        for (model, _, _), (other, standing, placed) in ((first, second), (second, first)):
+            draft.put(model.but(**{name: getattr(other, name) for name in MEASURED_FIELDS}), standing)
+            if placed:
+                draft.placed[model.id] = placed
+        other_of = dict(zip(self.models, self.models[::-1], strict=True))
+        pairs = [[other_of.get(name, name) for name in pair] for pair in draft.contacts]
+        draft.contacts = {(min(pair), max(pair)) for pair in pairs}
+        return f"Swapped {self.models[0]} and {self.models[1]}."
+
+
+class EditModels(Change):
+    """Sets only the fields that are sent."""
+
+    do: Literal["edit_models"] = "edit_models"
+    models: Ids
+    unit: Id | None = None
+    base: AnyBase | None = None
+    height_in: Length | None = None
+    z_in: Inches | None = Field(
+        default=None, description="A scanned model slides along the camera's line of sight to that level."
+    )
+    facing_deg: Degrees | None = Field(default=None, description="The exact angle. To pick a front, use `face`.")
+    traits: TraitChanges
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        changes = self.given("unit", "height_in", "facing_deg") | ({"base": self.base} if self.base else {})
+        if self.unit is not None:
+            draft.unit(self.unit)
+        if "height_in" in changes:
+            changes["height_error_in"] = 0.0
+        if "facing_deg" in changes:
+            changes |= {"facing_guessed": False, "facing_error_deg": 0.0}
+        settled = {"size"} if self.base else set()
+        settled |= set() if self.z_in is None else {"size", "raised"}
+        for model in draft.named(self.models):
+            doubts = tuple(doubt for doubt in model.doubts if doubt not in settled)
+            edited = model.but(**changes, traits=with_traits(model.traits, self.traits), doubts=doubts)
+            draft.put(edited if self.z_in is None else _raised(edited, self.z_in, camera))
+        return f"Edited {draft.title(self.models)}."
+
+
+class Contact(Change):
+    """Declares that two bases touch, until either moves."""
+
+    do: Literal["contact"] = "contact"
+    models: tuple[Id, Id]
+    touching: bool = True
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        first, second = sorted(draft.model(name).id for name in self.models)
+        if len(_in_play(draft, self.models)) < 2:
+            raise Refusal(f"A contact needs two models, not {quoted(first)} twice.")
+        draft.contacts = draft.contacts | {(first, second)} if self.touching else draft.contacts - {(first, second)}
+        return f"{first} and {second} {'touch' if self.touching else 'are no longer declared to touch'}."
+
+
+def _in_play(draft: Draft, ids: tuple[str, ...]) -> list[Model]:
+    models = draft.named(ids)
+    for model in models:
+        if draft.standing[model.id] != "playing":
+            raise Refusal(f"The model {quoted(model.id)} is not in play.")
+    if not models:
+        raise Refusal(f"The unit {quoted(ids[0])} has no models.")
+    return models
+
+
+def _raised(model: Model, z_in: float, camera: Camera | None) -> Model:
+    if camera is None or not model.error_in or max(z_in, model.z_in) >= camera.eye_in[2]:
+        return model.but(z_in=z_in)
+    x, y, height = camera.eye_in.tolist()
+    share = (height - z_in) / (height - model.z_in)
+    return model.but(
+        x_in=round(x + (model.x_in - x) * share, 3), y_in=round(y + (model.y_in - y) * share, 3), z_in=z_in
+    )

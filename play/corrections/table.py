@@ -1,0 +1,73 @@
+"""Corrections to the table itself."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ...calibration.camera import Camera
+from ...core.refusal import Refusal, did_you_mean, quoted
+from ...core.table import MAX_OUTLINE_POINTS, Id, Length, Point, Terrain, Text
+from ...rules_adapter import find_game
+from ..draft import ZONE_KINDS, Draft
+from .change import Change, TraitChanges, with_traits
+
+Outline = Annotated[tuple[Point, ...], Field(min_length=3, max_length=MAX_OUTLINE_POINTS)]
+
+
+class PutTerrain(Change):
+    """Adds a piece of terrain, or sets the fields that are sent on the piece `id`.
+
+    An `objective`, a `deployment_zone` or a `dead_pile` goes among the board's `zones`, unless the game has that kind.
+    """
+
+    do: Literal["put_terrain"] = "put_terrain"
+    id: Id | None = None
+    kind: Text = "area"
+    outline_in: Outline | None = None
+    height_in: Length | None = None
+    error_in: Length = 0.0
+    traits: TraitChanges
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        old = (draft.terrain | draft.zones).get(self.id or "")
+        if not (outline_in := self.outline_in or (old and old.outline_in)):
+            raise Refusal("A new piece of terrain needs its outline_in.")
+        piece = old or Terrain(id=draft.new_id("t", self.id), outline_in=outline_in)
+        changes = self.given("kind", "height_in", "error_in")
+        _file(draft, piece.but(**changes, outline_in=outline_in, traits=with_traits(piece.traits, self.traits)))
+        return f"{'Edited' if old else 'Added'} {piece.id}."
+
+
+class RemoveTerrain(Change):
+    """Takes away a piece of terrain, an objective or a zone."""
+
+    do: Literal["remove_terrain"] = "remove_terrain"
+    id: Id
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        if not (draft.terrain.pop(self.id, None) or draft.zones.pop(self.id, None)):
+            hint = did_you_mean(self.id, draft.terrain | draft.zones)
+            raise Refusal(f"There is no terrain {quoted(self.id)}.{hint}")
+        return f"Removed {self.id}."
+
+
+class SetGame(Change):
+    """Changes the rules that are played."""
+
+    do: Literal["set_game"] = "set_game"
+    game: Text
+
+    def apply(self, draft: Draft, camera: Camera | None) -> str:
+        game = find_game(self.game)
+        draft.board = draft.board.but(table=draft.board.table.but(game=game.id))
+        for piece in (draft.terrain | draft.zones).values():
+            _file(draft, piece)
+        return f"The game is {game.title}."
+
+
+def _file(draft: Draft, piece: Terrain) -> None:
+    """A game would take a kind that it does not know for something that stands in the way."""
+    is_zone = piece.kind in ZONE_KINDS and piece.kind not in find_game(draft.board.table.game).terrain_kinds
+    home, other = (draft.zones, draft.terrain) if is_zone else (draft.terrain, draft.zones)
+    other.pop(piece.id, None)
+    home[piece.id] = piece

@@ -1,0 +1,99 @@
+"""Says what happened between two boards, unit by unit."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from ..core.refusal import Refusal
+from ..core.table import Model, Point
+from ..gamelog.board import DEAD, Board
+from ..gamelog.entries import Event, EventKind
+from ..rules_adapter import Game, ask
+from .draft import Draft
+
+LEAST_TURN_DEG = 5.0
+
+
+def events_between(before: Board, after: Board, moved: set[str], game: Game) -> list[Event]:
+    """`moved` are the ids of the models that moved, as against those only measured again."""
+    old, new = Draft(before), Draft(after)
+    groups: defaultdict[tuple[str, EventKind], list[Model]] = defaultdict(list)
+    for name, model in new.models.items():
+        was, now = old.standing.get(name), new.standing[name]
+        if now == "playing" and was != "playing":
+            groups[model.unit or name, "returned" if was in DEAD else "arrived"].append(model)
+        elif now == "playing" and name in moved:
+            groups[model.unit or name, "moved"].append(model)
+        elif was == "playing" and now in DEAD:
+            groups[model.unit or name, "lost"].append(model)
+    events = [event for (_, kind), models in groups.items() for event in _events(kind, models, old, new, game)]
+    changed_units = dict.fromkeys(event.unit for event in events if event.unit)
+    return events + [event for unit in changed_units for event in _cohesion(unit, new, game)]
+
+
+def summary(events: Sequence[Event]) -> str:
+    return " ".join(event.text for event in events)
+
+
+def _events(kind: EventKind, models: Sequence[Model], old: Draft, new: Draft, game: Game) -> Iterator[Event]:
+    unit, ids = models[0].unit, tuple(model.id for model in models)
+    name, count = new.title([unit or ids[0]]), len(models)
+    is_whole = unit is None or count == len(new.members(unit))
+    who = name if is_whole else f"{count} of {name}"
+    event = Event(kind=kind, unit=unit, models=ids, text="", to_in=_middle(models))
+    if kind == "arrived":
+        yield event.but(text=f"{who} arrived{f', {count} strong' if is_whole and count > 1 else ''}.")
+        return
+    starts = [old.models[each] for each in ids]
+    if kind == "returned":
+        yield event.but(text=f"{who} came back into play.")
+    elif kind == "lost":
+        text = f"{name} lost {count}." if new.members(unit) else f"{name} was {'wiped out' if count > 1 else 'lost'}."
+        yield event.but(text=text, from_in=_middle(starts), to_in=None)
+    else:
+        lengths = [math.dist((a.x_in, a.y_in), (b.x_in, b.y_in)) for a, b in zip(starts, models, strict=True)]
+        event = event.but(from_in=_middle(starts), distance_in=round(max(lengths), 2))
+        length = game.length(round(max(lengths), 1))
+        yield event.but(text=f"{who} moved at least {length}{_wheel(starts, models)}.")
+        surely = max(each - a.error_in - b.error_in for each, a, b in zip(lengths, starts, models, strict=True))
+        if (limit := _longest_move_in(old, unit or ids[0], game)) is not None and surely > limit:
+            text = f"{name} moved {length} in a straight line, and the rules allow it {game.length(limit)} at most."
+            yield event.but(kind="too_far", text=text)
+
+
+def _wheel(starts: Sequence[Model], ends: Sequence[Model]) -> str:
+    """Only a body that turns as one is said to."""
+    turns = [
+        math.remainder(end.facing_deg - start.facing_deg, 360)
+        for start, end in zip(starts, ends, strict=True)
+        if start.facing_deg is not None and end.facing_deg is not None and not end.facing_guessed
+    ]
+    if not turns or max(turns) - min(turns) > 2 * LEAST_TURN_DEG or abs(turn := fmean(turns)) < LEAST_TURN_DEG:
+        return ""
+    return f", turning {abs(turn):.0f}\u00b0 {'left' if turn > 0 else 'right'}"
+
+
+def _longest_move_in(old: Draft, unit: str, game: Game) -> float | None:
+    try:
+        return game.longest_move_in(old.board.table, unit)
+    except Refusal:
+        return None
+
+
+def _cohesion(unit: str, new: Draft, game: Game) -> Iterator[Event]:
+    """A unit with a model out of sight is given the benefit of the doubt."""
+    members = new.members(unit)
+    if len(members) < 2 or any("hidden" in model.doubts for model in members):
+        return
+    try:
+        answer = ask(new.board.table, {"ask": "cohesion", "unit": unit}, game).model_dump(exclude={"overlay"})
+    except Refusal:  # the game has no such rule, or the players have not given what it needs
+        return
+    if answer.get("verdict") == "no":
+        text = f"{new.title([unit])} is out of cohesion. {answer['why']}"
+        yield Event(kind="out_of_cohesion", unit=unit, models=answer.get("out", ()), text=text, to_in=_middle(members))
+
+
+def _middle(models: Sequence[Model]) -> Point:
+    return round(fmean(model.x_in for model in models), 2), round(fmean(model.y_in for model in models), 2)

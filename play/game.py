@@ -1,0 +1,237 @@
+"""A game in progress. docs/game-log.md shows how it is used."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from ..calibration.calibration import Calibration
+from ..core.records import checked
+from ..core.refusal import Refusal
+from ..core.table import Mat, Table
+from ..gamelog.board import Board, Clock
+from ..gamelog.database import holds_something
+from ..gamelog.entries import MAX_NOTE_LENGTH, Entry, EntryKind
+from ..gamelog.log import GameLog
+from ..rules_adapter import Answer, Game, ask, find_game
+from . import turns
+from .corrections import read_correction
+from .corrections.change import Change
+from .draft import Draft
+from .events import events_between, summary
+from .journal import Journal, Listener
+from .photographs import Photographs
+from .rulings import evidence_picture, ruling_text
+from .scanning import PhotoSource, Scan
+from .setup import Setup
+from .undoing import reverted
+
+UNDOABLE: tuple[EntryKind, ...] = ("state", "correction", "turn", "note", "ruling")
+MAX_CORRECTIONS = 500
+OTHER_MAT = 0.03
+"""A mat is measured up to this share off the size given."""
+
+
+class GameInProgress:
+    """Any thread may call any method. A change is on the disk when its method returns; a `Refusal` changes nothing.
+
+    `by` names the player or device. `at` is an entry's number, and means the game just after that entry.
+    """
+
+    def __init__(self, log: GameLog, setup: Setup | None = None) -> None:
+        self.log = log
+        """Its entries, states and pictures, to read."""
+        self._journal = Journal(log)
+        self.photographs = Photographs(self._journal, setup or Setup())
+
+    @classmethod
+    def create(cls, path: str | os.PathLike[str], setup: Setup) -> Self:
+        """A new log. With no mat in `setup`, the mat is the game's usual one."""
+        rules = find_game(setup.game)
+        mat = setup.mat or (rules.mat_in and Mat(width_in=rules.mat_in[0], depth_in=rules.mat_in[1]))
+        if not mat:
+            raise Refusal("The mat's size is missing. Give it like --mat 72x48, 6x4ft or 180x120cm.")
+        board = Board(table=Table(game=rules.id, mat=mat), bases=setup.bases)
+        return cls(GameLog.create(path, board, f"A game of {rules.title} began."), setup)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], setup: Setup | None = None) -> Self:
+        """Goes on from the last entry, with the same ids."""
+        return cls(GameLog.open(path), setup)
+
+    @classmethod
+    def resume(cls, path: str | os.PathLike[str], setup: Setup) -> Self:
+        """Opens the log if there is one, and otherwise creates it. Refuses a log of another mat or game."""
+        if not holds_something(Path(path)):
+            return cls.create(path, setup)
+        game = cls.open(path, setup)
+        table = game.table
+        logged, given = (sorted((mat.width_in, mat.depth_in)) for mat in (table.mat, setup.mat or table.mat))
+        is_other_mat = any(abs(a / b - 1) > OTHER_MAT for a, b in zip(logged, given, strict=True))
+        if is_other_mat or setup.game not in (Setup.game, table.game):
+            game.close()
+            raise Refusal(
+                f"{path} holds a game of {table.game} on a mat of {table.mat.width_in:g} x {table.mat.depth_in:g} "
+                "inches. To go on with it, give those or none. For another game, name another log."
+            )
+        return game
+
+    def close(self) -> None:
+        self.log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def head(self) -> tuple[int, Board]:
+        """The last entry's number and the board after it, as one reading."""
+        return self._journal.head
+
+    @property
+    def board(self) -> Board:
+        return self.head[1]
+
+    @property
+    def table(self) -> Table:
+        return self.board.table
+
+    @property
+    def rules(self) -> Game:
+        return find_game(self.table.game)
+
+    def board_at(self, at: int | None = None) -> Board:
+        number, board = self.head
+        return board if at is None or at == number else self.log.board(at)
+
+    def scan_at(self, at: int | None = None) -> Scan | None:
+        """The table on the last photo taken by then, ready to draw. None if there had been no photo."""
+        return self.photographs.scan_at(at, self.board_at(at).table)
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """Gives the function that unsubscribes.
+
+        The listener is called with each new entry, in order, on the writer's thread. It must not wait or write.
+        """
+        return self._journal.subscribe(listener)
+
+    def add_photo(
+        self,
+        photo: PhotoSource,
+        *,
+        corners: ArrayLike | None = None,
+        calibration: Calibration | None = None,
+        by: str | None = None,
+    ) -> Entry:
+        """A `state`, or a `look` if nothing has moved. After the first, any part of the mat will do, from any side.
+
+        Photos are scanned one at a time, and hold up nothing else.
+        """
+        return self.photographs.add_photo(photo, corners, calibration, by=by)
+
+    def add_scan(self, scan: Scan | Table, *, by: str | None = None) -> Entry:
+        """As `add_photo`, for what is already scanned or typed, in this game's frame.
+
+        The first keeps its ids. In a later one, models are known by place and looks, and their ids are ignored.
+        """
+        return self.photographs.add_scan(scan, by=by)
+
+    def correct(self, *corrections: Change | Mapping[str, Any], as_move: bool = False, by: str | None = None) -> Entry:
+        """All or none, as one step to undo. With `as_move` they are play, and make a new state with its events."""
+        if not 1 <= len(corrections) <= MAX_CORRECTIONS:
+            raise Refusal(f"Give 1 to {MAX_CORRECTIONS} corrections at a time.")
+        changes = [read_correction(each) for each in corrections]
+        logged = [change.model_dump(mode="json", exclude_unset=True) | {"do": change.do} for change in changes]
+        with self._journal.writing() as before:
+            draft, calibration = Draft(before), self.log.calibration()
+            text = " ".join(change.apply(draft, calibration.camera if calibration else None) for change in changes)
+            after = draft.finished()
+            rules = find_game(after.table.game)
+            rules.check(after.table)
+            fields: dict[str, Any] = {"by": by, "corrections": logged, "created": draft.created}
+            if not as_move:
+                return self._journal.write("correction", text, after, **fields)
+            places = {model.id: (model.x_in, model.y_in, model.facing_deg) for model in before.table.models}
+            moved = {m.id for m in after.table.models if places.get(m.id) != (m.x_in, m.y_in, m.facing_deg)}
+            events = events_between(before, after, moved, rules)
+            return self._journal.write("state", summary(events) or text, after, events=events, **fields)
+
+    def undo(self, entry: int | None = None, *, by: str | None = None) -> Entry:
+        """Takes back an entry, and leaves alone what has changed since.
+
+        With no number, it is the last that still stands, and was made by `by` if that is given.
+        """
+        with self._journal.writing() as board:
+            standing = (each for each in self.log.entries(0, UNDOABLE, newest_first=True, page=20) if not each.undone)
+            target = (
+                self.log.entry(entry) if entry is not None else next((e for e in standing if by in (None, e.by)), None)
+            )
+            if target is None:
+                raise Refusal("There is nothing to undo.")
+            if target.undone or target.kind not in UNDOABLE:
+                reason = "is already undone" if target.undone else f"cannot be undone: it is of the kind {target.kind}"
+                raise Refusal(f"Entry {target.number} {reason}.")
+            after = reverted(board, self.log.board(target.number - 1), self.log.board(target.number))
+            return self._journal.write("undo", f"Undid: {target.text}", after, by=by, of=target.number)
+
+    def redo(self, entry: int | None = None, *, by: str | None = None) -> Entry:
+        """Takes back the undoing of an entry: by default, the last that was undone, by `by` if that is given."""
+        with self._journal.writing() as board:
+            undone = self.log.undone()
+            for undo in self.log.entries(0, ["undo"], newest_first=True, page=20):
+                if undo.of in undone and (undo.of == entry or (entry is None and by in (None, undo.by))):
+                    after = reverted(board, self.log.board(undo.number - 1), self.log.board(undo.number))
+                    return self._journal.write(
+                        "redo", f"Redid: {self.log.entry(undo.of).text}", after, by=by, of=undo.of
+                    )
+            raise Refusal("There is nothing to redo." if entry is None else f"Entry {entry} is not undone.")
+
+    def mark(self, turn: int, phase: str | None = None, side: str | None = None, *, by: str | None = None) -> Entry:
+        """Sets the clock. A new turn, or the other side's, clears the traits that last a turn."""
+        clock = checked(Clock, {"turn": turn, "phase": phase, "side": side}, "The turn")
+        return self._set_clock(lambda *_: clock, by)
+
+    def next_turn(self, *, by: str | None = None) -> Entry:
+        return self._set_clock(turns.next_turn, by)
+
+    def next_phase(self, *, by: str | None = None) -> Entry:
+        """After the game's last phase comes the next turn."""
+        return self._set_clock(turns.next_phase, by)
+
+    def note(self, text: str, *, by: str | None = None) -> Entry:
+        if not text.strip() or len(text) > MAX_NOTE_LENGTH:
+            raise Refusal(f"A note is 1 to {MAX_NOTE_LENGTH:,} characters long.")
+        with self._journal.writing():
+            return self._journal.write("note", text.encode(errors="replace").decode(), by=by)
+
+    def ask(self, question: Mapping[str, Any], at: int | None = None) -> Answer:
+        """Logs nothing."""
+        return ask(self.board_at(at).table, question)
+
+    def rule(
+        self, question: Mapping[str, Any], at: int | None = None, *, outcome: str | None = None, by: str | None = None
+    ) -> Entry:
+        """Asks, and logs the answer with a picture of it. `outcome` is how the players settled a close call."""
+        at = self.head[0] if at is None else at
+        board = self.board_at(at)
+        answer = ask(board.table, question)
+        picture = evidence_picture(self.scan_at(at) or board.table, answer)
+        ruling = {
+            "question": dict(question),
+            "answer": answer.model_dump(mode="json"),
+            "asked_at": at,
+            "outcome": outcome,
+        }
+        with self._journal.writing():
+            text = ruling_text(answer, outcome)
+            return self._journal.write("ruling", text, None, {"evidence": picture}, by=by, ruling=ruling)
+
+    def _set_clock(self, advance: Callable[[Clock, Game], Clock], by: str | None) -> Entry:
+        with self._journal.writing() as board:
+            rules = find_game(board.table.game)
+            after = turns.at_clock(board, advance(board.clock, rules), rules)
+            return self._journal.write("turn", f"{after.clock.label}.", after, by=by)

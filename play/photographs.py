@@ -1,0 +1,221 @@
+"""A game's photos: places each in the game's frame, scans it, and logs what it shows."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..calibration.calibration import Calibration, same_proportions
+from ..calibration.known_mat import KnownMat
+from ..calibration.mat import calibrate
+from ..calibration.placing import place
+from ..core.refusal import Refusal
+from ..core.table import Model, Table
+from ..gamelog.board import Board
+from ..gamelog.entries import Entry, EntryKind
+from ..gamelog.log import Attachment
+from ..gamelog.pictures import LARGE_SIDE_PX, SMALL_SIDE_PX, jpeg_within
+from ..models.detector import open_detector
+from ..rules_adapter import find_game
+from ..vision.following.evidence import LEAST_MOVE_IN, Evidence, FromElsewhere
+from ..vision.following.looks import places_of, relit
+from ..vision.following.matching import cheapest_pairs
+from ..vision.following.plan import Plan
+from ..vision.photos import Photo, decode_photo, read_photo
+from ..vision.scan import scan_table
+from ..vision.survey import Box
+from .carrying import Carried, carry_over
+from .draft import Draft
+from .events import events_between, summary
+from .journal import Journal
+from .positions import measured_again
+from .scanning import PhotoSource, Scan, scan_with
+from .setup import Setup, parse_corners
+
+LARGE_PICTURES_UNTIL_BYTES = 50_000_000
+DARK = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A photo in the game's frame."""
+
+    photo: Photo
+    calibration: Calibration
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan.of(self.photo.pixels, self.calibration)
+
+    def resized_like(self, photo: Photo) -> "Shot":
+        """Unchanged if the other has other proportions."""
+        if photo.size_px == self.photo.size_px or not same_proportions(photo.size_px, self.photo.size_px):
+            return self
+        return Shot(Photo(cv2.resize(self.photo.pixels, photo.size_px)), self.calibration.for_size(photo.size_px))
+
+
+class Photographs:
+    def __init__(self, journal: Journal, setup: Setup) -> None:
+        self.setup, self._journal, self._log = setup, journal, journal.log
+        self.lock = threading.RLock()
+        """Held from comparing a photo with the last until it is logged."""
+        self._newest: tuple[int | None, Shot | None] = None, None
+
+    @property
+    def board(self) -> Board:
+        return self._journal.head[1]
+
+    def last(self, at: int | None = None) -> Shot | None:
+        """The newest is kept at full size. An older one is the log's picture."""
+        number, (newest, shot) = self._log.attached_to("picture", at), self._newest
+        if number is None or number == newest:
+            return None if number is None else shot
+        name: Attachment = "photo" if self._log.attached_to("photo", number) == number else "picture"
+        photo, calibration = (
+            decode_photo(self._log.attachment(name, number) or b"", "The log's picture"),
+            self._log.calibration(number),
+        )
+        assert calibration
+        shot = Shot(photo, replace(calibration, camera=calibration.camera.resized(photo.size_px)))
+        if number > (self._newest[0] or 0):
+            self._newest = number, shot
+        return shot
+
+    def scan_at(self, at: int | None, table: Table) -> Scan | None:
+        shot = self.last(at)
+        return Scan(table, shot.calibration, shot.photo) if shot else None
+
+    def add_photo(
+        self,
+        source: PhotoSource,
+        corners: ArrayLike | None = None,
+        calibration: Calibration | None = None,
+        **fields: Any,
+    ) -> Entry:
+        with self.lock:
+            shot, table = self.scanned(_opened(source), corners, calibration)
+            return self.add_scan(Scan(table, shot.calibration, shot.photo), **fields)
+
+    def scanned(
+        self, photo: Photo, corners: ArrayLike | None = None, calibration: Calibration | None = None
+    ) -> tuple[Shot, Table]:
+        """All that the photo shows. The game's first fixes the frame."""
+        if calibration is None and self._log.attached_to("picture") is None:
+            setup = replace(self.setup, mat=self.board.table.mat, bases=self.setup.bases or self.board.bases)
+            scan = scan_with(setup.given(corners=corners), photo)
+            return Shot(photo, scan.calibration), scan.table
+        shot = Shot(photo, calibration.for_size(photo.size_px) if calibration else self.placed(photo, corners))
+        return shot, self.scan(shot)
+
+    def placed(self, photo: Photo, corners: ArrayLike | None = None) -> Calibration:
+        """By the corners given, or else by the mat's pattern."""
+        mat = self.board.table.mat
+        if corners is not None:
+            corners_px = photo.from_file_px(parse_corners(corners))
+            return replace(calibrate(photo.pixels, mat, corners_px=corners_px, focal_px=photo.focal_px), mat=mat)
+        known = KnownMat.from_bytes(self._log.attachment("mat") or b"")
+        return place(known, photo.pixels, focal_px=photo.focal_px)
+
+    def scan(self, shot: Shot, within_in: Sequence[Box] | None = None) -> Table:
+        detector = open_detector(self.setup.device, self.setup.weights)
+        return scan_table(shot.photo, shot.calibration, detector, self.setup.bases or self.board.bases, within_in)
+
+    def add_scan(self, scan: Scan | Table, by_hand: bool = True, **fields: Any) -> Entry:
+        with self.lock:
+            if isinstance(scan, Table):
+                entry, _ = self.take(scan, None, lambda _: Evidence(), **fields)
+            else:
+                shot, last = Shot(scan.photo, scan.calibration), self.last()
+                plan, before = shot.plan, last.plan if last else None
+
+                def evidence(board: Board) -> Evidence:
+                    return FromElsewhere(plan, before, scan.table.models, board.table.terrain)
+
+                attached = self._pictures(shot, by_hand) | self._known_mat(shot)
+                entry, _ = self.take(scan.table, shot, evidence, attached, **fields)
+        assert entry
+        return entry
+
+    def take(
+        self,
+        table: Table,
+        shot: Shot | None,
+        evidence: Callable[[Board], Evidence],
+        attached: dict[Attachment, bytes] | None = None,
+        only_if_changed: bool = False,
+        **fields: Any,
+    ) -> tuple[Entry | None, Carried]:
+        """Carries the game over to a scan. It is the board as it stands now, with any correction made meanwhile."""
+        with self._journal.writing() as before:
+            is_first = not before.table.models and not before.table.scan
+            board = _framed(before, table, shot, is_first)
+            if shot and board.mat_colour:
+                gains = (np.add(board.mat_colour, DARK) / np.add(shot.plan.mat_colour, DARK)).tolist()
+                table = table.but(
+                    **{key: tuple(relit(m, gains) for m in getattr(table, key)) for key in ("models", "doubtful")}
+                )
+            carried = carry_over(board, table, evidence(board))
+            is_state = carried.differs or is_first
+            if only_if_changed and not is_state:
+                return None, carried
+            rules = find_game(before.table.game)
+            if shot is None:
+                rules.check(carried.board.table)
+            events = events_between(before, carried.board, carried.moved, rules)
+            text = summary(events) or ("No model is on the table." if is_state else "Nothing has moved.")
+            if attached is None:
+                attached = self._pictures(shot, by_hand=False) if shot else {}
+            kind: EntryKind = "state" if is_state else "look"
+            entry = self._journal.write(kind, text, carried.board, attached, events=events, **fields)
+        if shot and attached:
+            self._newest = entry.number, shot
+        return entry, carried
+
+    def refine(self, table: Table, models: Sequence[Model]) -> None:
+        """Makes the places of models that have not moved more exact. Nothing else is taken from the scan."""
+        pairs = cheapest_pairs(abs(places_of(models)[:, None] - places_of(table.models)), 1.5 * LEAST_MOVE_IN)
+        with self._journal.writing() as board:
+            draft = Draft(board)
+            for model, found in ((models[row], table.models[column]) for row, column in pairs):
+                if draft.models.get(model.id) == model and model.id not in draft.placed:
+                    draft.put(measured_again(model, found, is_independent=False))
+            if (after := draft.finished()) != board:
+                self._journal.write("look", "Measured again, over several frames.", after)
+
+    def _pictures(self, shot: Shot, by_hand: bool) -> dict[Attachment, bytes]:
+        pixels, calibration = shot.photo.pixels, shot.calibration.stored().model_dump_json().encode()
+        large = jpeg_within(pixels, LARGE_SIDE_PX)
+        if by_hand and self._log.size_bytes < LARGE_PICTURES_UNTIL_BYTES:
+            return {"calibration": calibration, "picture": large}
+        return {"calibration": calibration, "picture": jpeg_within(pixels, SMALL_SIDE_PX), "photo": large}
+
+    def _known_mat(self, shot: Shot) -> dict[Attachment, bytes]:
+        if (stored := self._log.attachment("mat")) is None:
+            return {"mat": KnownMat.of(shot.photo.pixels, shot.calibration).to_bytes()}
+        known = KnownMat.from_bytes(stored)
+        extended = known.extended(shot.photo.pixels, shot.calibration)
+        return {} if extended is known else {"mat": extended.to_bytes()}
+
+
+def _opened(source: PhotoSource) -> Photo:
+    if isinstance(source, Photo):
+        return source
+    return decode_photo(source, "The photo") if isinstance(source, bytes) else read_photo(source)
+
+
+def _framed(board: Board, table: Table, shot: Shot | None, is_first: bool) -> Board:
+    """The first scan measures the mat, and every later one must be of that mat."""
+    ours, theirs = board.table.mat, table.mat
+    if is_first:
+        board = board.but(table=board.table.but(mat=theirs))
+    elif not np.allclose((ours.width_in, ours.depth_in), (theirs.width_in, theirs.depth_in), rtol=0.03):
+        raise Refusal(
+            f"The game is on a mat of {ours.width_in:g} x {ours.depth_in:g} inches, "
+            f"and this table on one of {theirs.width_in:g} x {theirs.depth_in:g}."
+        )
+    return board.but(mat_colour=shot.plan.mat_colour) if shot and not board.mat_colour else board

@@ -1,0 +1,176 @@
+"""A game with no camera: corrections, undo, turns, rulings and two players at once."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.tables import base, box, model, table
+from tapeless.core.refusal import Refusal
+from tapeless.play.corrections import CORRECTIONS
+from tapeless.play.game import GameInProgress
+from tapeless.play.setup import Setup
+
+OPENING = table(
+    model("a1", 10, 10),
+    model("a2", 11.5, 10),
+    model("b1", 30, 30, (25, 50), facing_deg=93, facing_guessed=True),
+    box("wood", 20, 20, 26, 26),
+    doubtful=[model("d1", 13, 10, unit=None)],
+)
+SQUARE = [[1, 1], [5, 1], [5, 5], [1, 5]]
+ARMY = table(model("a1", 1, 1, 40), units={"A": {"name": "Ogres"}}).model_dump(include={"units", "models"})
+
+
+@pytest.fixture
+def game(tmp_path):
+    with GameInProgress.create(tmp_path / "game.db", Setup().given(mat="72x48")) as game:
+        game.add_scan(OPENING)
+        yield game
+
+
+def at(game, name):
+    return next((each for each in game.table.models if each.id == name), None)
+
+
+def contents(board):
+    data = board.model_dump(exclude={"last_numbers"})
+    return data | {"table": {k: sorted(v, key=str) if isinstance(v, tuple) else v for k, v in data["table"].items()}}
+
+
+CASES = [
+    ({"do": "add_model", "x_in": 5, "y_in": 6, "base": base(32), "unit": "A"}, lambda g: at(g, "m1").unit == "A"),
+    ({"do": "accept", "models": ["d1"], "unit": "A"}, lambda g: at(g, "d1").unit == "A" and not g.table.doubtful),
+    ({"do": "remove", "models": ["B"]}, lambda g: [unit.id for unit in g.table.units] == ["A"]),
+    ({"do": "remove", "models": ["B"], "fate": "reserve"}, lambda g: len(g.table.units) == 2 and not at(g, "b1")),
+    ({"do": "restore", "models": ["d1"]}, lambda g: at(g, "d1")),
+    ({"do": "move", "models": ["A"], "by_in": [1, 2], "turn_deg": 180}, lambda g: at(g, "a1").x_in == 12.5),
+    ({"do": "place", "model": "a1", "x_in": 3, "y_in": 4}, lambda g: at(g, "a1").y_in == 4),
+    ({"do": "face", "models": ["B"], "towards_deg": 260}, lambda g: at(g, "b1").facing_deg == 273),
+    ({"do": "face", "models": ["B"], "towards_deg": 10}, lambda g: at(g, "b1").base.width_mm == 50),
+    ({"do": "swap", "models": ["a1", "a2"]}, lambda g: (at(g, "a1").x_in, at(g, "a2").x_in) == (11.5, 10)),
+    ({"do": "edit_models", "models": ["A"], "base": base((20, 20))}, lambda g: at(g, "a2").base.shape == "rect"),
+    ({"do": "edit_models", "models": ["a1"], "unit": None}, lambda g: at(g, "a1").unit is None),
+    ({"do": "contact", "models": ["a2", "a1"]}, lambda g: g.table.contacts == (("a1", "a2"),)),
+    ({"do": "make_unit", "models": ["A"], "name": "Guard"}, lambda g: g.table.units[-1].side == "red"),
+    ({"do": "edit_unit", "unit": "A", "name": "Guard"}, lambda g: g.board.unit_name("A") == "Guard"),
+    (
+        {"do": "regiment", "files": 5, "ranks": 3, "count": 13, "base": base((20, 20)), "x_in": 10.7, "y_in": 10},
+        lambda g: len(g.table.models) == 14 and at(g, "a1").block == at(g, "m1").block and at(g, "m1").unit == "A",
+    ),
+    ({"do": "bring_army", **ARMY}, lambda g: g.board.unit_name(g.board.absent[0].model.unit) == "Ogres"),
+    ({"do": "put_terrain", "id": "wood", "height_in": 3}, lambda g: g.table.terrain[0].height_in == 3),
+    ({"do": "put_terrain", "kind": "objective", "outline_in": SQUARE}, lambda g: len(g.table.terrain) == 2),
+    ({"do": "put_terrain", "kind": "deployment_zone", "outline_in": SQUARE}, lambda g: len(g.board.zones) == 1),
+    ({"do": "remove_terrain", "id": "wood"}, lambda g: not g.table.terrain),
+    ({"do": "set_game", "game": "opr"}, lambda g: g.rules.id == "opr"),
+]
+
+
+def test_every_correction_has_a_case():
+    assert {correction["do"] for correction, _ in CASES} == set(CORRECTIONS)
+
+
+@pytest.mark.parametrize(("correction", "holds"), CASES, ids=[case[0]["do"] for case in CASES])
+def test_a_correction_holds_is_stored_and_can_be_undone_and_redone(game, correction, holds):
+    before = game.board
+    game.correct(correction)
+    after = game.board
+    assert holds(game)
+    assert game.log.board() == after
+    game.undo()
+    assert contents(game.board) == contents(before)
+    game.redo()
+    assert contents(game.board) == contents(after)
+
+
+@pytest.mark.parametrize(
+    ("correction", "message"),
+    [
+        ({"do": "swop"}, "Did you mean 'swap'"),
+        ({"do": "move", "models": ["zz"]}, "no model 'zz'"),
+        ({"do": "move", "models": ["d1"]}, "not in play"),
+        ({"do": "move", "models": ["a1"], "by_in": [10_000, 0]}, "x_in should be less"),
+        ({"do": "place", "model": "a1", "x_in": float("nan"), "y_in": 0}, "finite"),
+        ({"do": "edit_unit", "unit": "A", "traits": {"move_inn": 5}}, "Did you mean 'move_in'"),
+        ({"do": "contact", "models": ["a1", "a1"]}, "two models"),
+        ({"do": "put_terrain", "kind": "hill"}, "needs its outline"),
+        ({"do": "regiment", "files": 5, "ranks": 5, "count": 9, "base": base(25), "x_in": 1, "y_in": 1}, "21 to 25"),
+    ],
+)
+def test_a_bad_correction_changes_nothing_even_beside_a_good_one(game, correction, message):
+    head = game.head
+    with pytest.raises(Refusal, match=message):
+        game.correct({"do": "edit_unit", "unit": "B", "name": "Lancers"}, correction)
+    assert game.head == head
+    assert game.log.last_number() == head[0]
+
+
+def test_undoing_an_old_entry_keeps_what_came_after(game):
+    first = game.correct({"do": "edit_unit", "unit": "A", "name": "Guard", "traits": {"move_in": 6}}, by="Ann")
+    game.correct({"do": "edit_unit", "unit": "A", "side": "green", "traits": {"control": 2}}, by="Bo")
+    assert game.undo(by="Ann").of == first.number
+    unit = game.table.units[0]
+    assert (unit.name, unit.side, unit.traits) == (None, "green", {"control": 2})
+    assert game.log.entry(first.number).undone
+    with pytest.raises(Refusal, match="already undone"):
+        game.undo(first.number)
+    with pytest.raises(Refusal, match="nothing to undo"):
+        game.undo(by="Ann")
+
+
+def test_an_id_is_never_given_twice(game):
+    add = {"do": "add_model", "x_in": 5, "y_in": 6, "base": base(32)}
+    first = game.correct(add).created
+    game.undo()
+    assert game.correct(add).created != first
+
+
+def test_players_and_programs_that_edit_at_once_lose_nothing(game):
+    heard = []
+    game.subscribe(lambda entry: heard.append(entry.number))
+    with GameInProgress.open(game.log.path) as other, ThreadPoolExecutor(4) as pool:
+        nudge = {"do": "move", "models": ["a1"], "by_in": [0.5, 0]}
+        list(pool.map(lambda each: each.correct(nudge), [game, game, other] * 8))
+    game.note("Done.")
+    assert at(game, "a1").x_in == 22
+    assert heard == sorted(heard)
+    assert len(heard) == 17
+
+
+def test_a_new_turn_clears_only_the_traits_that_last_a_turn(game):
+    game.correct({"do": "set_game", "game": "t9a"})
+    assert game.next_turn().clock.phase == "charge"
+    game.correct({"do": "edit_unit", "unit": "B", "traits": {"marched": True, "fleeing": True}})
+    assert game.next_phase().text == "Turn 1, movement."
+    assert game.table.units[1].traits == {"marched": True, "fleeing": True}
+    game.next_turn()
+    assert game.table.units[1].traits == {"fleeing": True}
+    game.undo()
+    assert (game.board.clock.turn, game.table.units[1].traits["marched"]) == (1, True)
+    with pytest.raises(Refusal, match="Did you mean 'magic'"):
+        game.mark(2, "magik")
+
+
+def test_a_past_state_can_be_asked_and_a_take_back_is_no_state(game):
+    question = {"ask": "distance", "from": "a1", "to": "a2"}
+    moved = game.correct({"do": "move", "models": ["a2"], "by_in": [6, 0]}, as_move=True)
+    assert [event.kind for event in moved.events] == ["moved", "out_of_cohesion"]
+    assert moved.events[0].text == "1 of A moved at least 6 in."
+    assert [game.ask(question, state.until).distance_in for state in game.log.states()] == [0.5, 6.5]
+    game.undo()
+    assert len(game.log.states()) == 1
+    assert game.ask(question).distance_in == 0.5
+
+
+def test_a_ruling_is_logged_with_its_evidence(game):
+    entry = game.rule({"ask": "range", "from": "a1", "to": "a2", "range_in": 1}, outcome="Agreed.")
+    stored = game.log.entry(entry.number).ruling
+    assert (stored.answer["verdict"], stored.asked_at, stored.outcome) == ("yes", 2, "Agreed.")
+    assert game.log.attachment("evidence", entry.number).startswith(b"\xff\xd8")
+
+
+def test_a_log_resumes_only_as_the_same_game(game):
+    with GameInProgress.resume(game.log.path, Setup()) as again:
+        assert again.table == game.table
+    with pytest.raises(Refusal, match="72 x 48"):
+        GameInProgress.resume(game.log.path, Setup().given(mat="44x30"))

@@ -1,0 +1,202 @@
+"""What the pixels say about a place, whatever the network found there. Alone, the network would flicker."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import cv2
+import numpy as np
+
+from ...core.arrays import Mask
+from ...core.table import Model, Terrain
+from .changes import Changes, patches_of
+from .plan import Plan, Spots, share
+
+Place: TypeAlias = Literal["untouched", "open", "unseen"]
+"""An open place is in view, and the model there may have moved."""
+
+LEAST_MOVE_IN, LEAST_MOVE_BY_HAND_IN = 0.12, 0.3
+TOUCHED, STIRRED, REPLACED = 0.08, 0.3, 0.55
+"""Shares of a base's pixels that have changed."""
+ALIKE = 0.75
+"""A correlation from which two patches show the same thing, whatever the lamp."""
+COLOUR_STEP, RARE_COLOUR, BARE = 20, 0.004, 0.2
+GROUND_REACH_IN = 2.5
+HIDDEN_SHARE = 0.5
+LEAST_PX_PER_IN = 11
+WHOLE_VIEW = 0.97
+COVER_THICK_IN, COVER_SQ_IN, COVER_SHARE = 1.1, 4.0, 0.3
+ANOTHER_COLOUR = 22.0
+FLAT = 0.45
+
+
+class Evidence:
+    """With no picture, the scan is taken at its word."""
+
+    sees_all = True
+    """Whether a model that is nowhere in the scan is nowhere on the mat."""
+    is_fresh_view = True
+    """Whether the scan's errors are independent of the last one's."""
+
+    def place_of(self, model: Model) -> Place:
+        return "open"
+
+    def slack_in(self, model: Model, found: Model) -> float:
+        """How far apart the two may be, and the model still not have moved."""
+        return max(LEAST_MOVE_IN, math.hypot(model.error_in, found.error_in))
+
+    def is_empty(self, model: Model) -> bool:
+        """Whether its place shows, and it is not there."""
+        return True
+
+    def is_new(self, found: Model) -> bool | None:
+        """Whether nothing like it stood there before. None if there is no telling."""
+        return None
+
+    def may_hide(self, model: Model) -> bool:
+        """Whether a model that ought to be there could have been overlooked."""
+        return False
+
+
+class FromElsewhere(Evidence):
+    """A photo from another place than the last. Figures lean another way, so only the ground can be compared."""
+
+    def __init__(self, plan: Plan, before: Plan | None, found: Sequence[Model], terrain: Sequence[Terrain]) -> None:
+        self.plan, self._before, self._found, self._terrain = plan, before, found, terrain
+        self.sees_all = bool(plan.shows[plan.on_mat].mean() > WHOLE_VIEW)
+
+    def place_of(self, model: Model) -> Place:
+        is_sharp = self.plan.camera.px_per_in((model.x_in, model.y_in))[1] >= LEAST_PX_PER_IN / 2
+        return "open" if is_sharp and share(self.plan.shows, self.plan.base(model, 0.2)) == 1 else "unseen"
+
+    def slack_in(self, model: Model, found: Model) -> float:
+        return max(LEAST_MOVE_BY_HAND_IN, 1.3 * super().slack_in(model, found))
+
+    def is_empty(self, model: Model) -> bool:
+        base = self.plan.base(model, -0.08)
+        if self.place_of(model) == "unseen":
+            return False
+        if share(self._bases, base) > HIDDEN_SHARE / 2:
+            return True
+        if share(self._behind_terrain, base) > HIDDEN_SHARE:
+            return False
+        clear = ~self._figures[base]
+        if clear.mean() < 1 - HIDDEN_SHARE:
+            return False
+        spots = base[0][clear], base[1][clear]
+        return _is_bare(self.plan, model, spots, self._figures) or self._is_empty_slot(model, spots)
+
+    def is_new(self, found: Model) -> bool | None:
+        before = self._before
+        if before is None or share(before.shows, base := before.base(found, -0.08)) < 1:
+            return None
+        return _is_bare(before, found, base, self._figures)
+
+    def may_hide(self, model: Model) -> bool:
+        return not self.is_empty(model)
+
+    def _is_empty_slot(self, model: Model, spots: Spots) -> bool:
+        """A movement tray is not the mat's colour, but it has none of the detail of the figures on it."""
+        if model.block is None or not self._bases.any():
+            return False
+        return bool(self.plan.pixels[spots].std(axis=0).sum() < FLAT * self.plan.pixels[self._bases].std(axis=0).sum())
+
+    @cached_property
+    def _figures(self) -> Mask:
+        return self.plan.figures(self._found, -0.05)
+
+    @cached_property
+    def _behind_terrain(self) -> Mask:
+        return self.plan.behind(self._terrain)
+
+    @cached_property
+    def _bases(self) -> Mask:
+        mask = np.zeros_like(self.plan.shows)
+        for model in self._found:
+            mask[self.plan.base(model, -0.08)] = True
+        return mask
+
+
+class FromSamePlace(FromElsewhere):
+    """A frame from a camera that has not moved. Where no pixel has changed, nothing has."""
+
+    is_fresh_view = False
+
+    def __init__(self, changes: Changes, known: Sequence[Model], found: Sequence[Model], wait_for_arms: bool) -> None:
+        super().__init__(changes.after, changes.before, found, ())
+        self._changes, self._known = changes, known
+        self.sees_all = not (wait_for_arms and changes.arms.any())
+
+    def place_of(self, model: Model) -> Place:
+        base = self.plan.base(model)
+        if share(self.plan.shows, base) < 1 - HIDDEN_SHARE or share(self._changes.arms, base) > TOUCHED:
+            return "unseen"
+        return "untouched" if share(self._changes.mask, base) < TOUCHED else "open"
+
+    def slack_in(self, model: Model, found: Model) -> float:
+        if self._looks_the_same(model) or share(self._changes.mask, self.plan.base(model)) < STIRRED:
+            return super().slack_in(model, found)
+        own = (math.sqrt(max(0, each.error_in**2 - each.shared_error_in**2)) for each in (model, found))
+        return max(LEAST_MOVE_IN, 1.3 * math.hypot(*own))
+
+    def is_empty(self, model: Model) -> bool:
+        base = self.plan.base(model, -0.05)
+        changed = share(self._changes.mask, base)
+        if self.place_of(model) != "open":
+            return False
+        if share(self._bases, base) > HIDDEN_SHARE / 2:
+            return True
+        if changed < STIRRED or self._looks_the_same(model) or share(self.covers, base) > HIDDEN_SHARE:
+            return False
+        if share(self._newcomers, base) > HIDDEN_SHARE:
+            return False
+        old, new = (plan.pixels[base].mean(axis=0) for plan in (self._changes.before, self.plan))
+        is_other = changed > REPLACED and math.dist(old, new) > ANOTHER_COLOUR
+        return is_other or _is_bare(self.plan, model, base, self._figures) or self._is_empty_slot(model, base)
+
+    def is_new(self, found: Model) -> bool:
+        base = self.plan.base(found)
+        is_changed = share(self._changes.mask, base) > STIRRED / 2 and not self._looks_the_same(found)
+        return is_changed and share(self._changes.arms, base) < TOUCHED
+
+    def may_hide(self, model: Model) -> bool:
+        return self.is_new(model) and not _is_bare(self.plan, model, self.plan.base(model, -0.05), self._figures)
+
+    @cached_property
+    def covers(self) -> Mask:
+        """Arms, and whatever else has changed over far more of the table than the models there account for."""
+        plan, covers = self.plan, self._changes.arms.copy()
+        accounted = plan.figures((*self._known, *self._found), 0.4)
+        unexplained = (self._changes.patches & ~accounted).view(np.uint8)
+        rest = cv2.morphologyEx(unexplained, cv2.MORPH_OPEN, plan.square(COVER_THICK_IN / 2))
+        for patch in patches_of(self._changes.patches):
+            if rest[patch].sum() > max(COVER_SQ_IN * plan.px_per_in**2, COVER_SHARE * len(patch[0])):
+                covers[patch] = True
+        return covers
+
+    @cached_property
+    def _newcomers(self) -> Mask:
+        return self.plan.figures((model for model in self._found if self.is_new(model)), -0.1)
+
+    def _looks_the_same(self, model: Model) -> bool:
+        spots = self.plan.base(model, 0.15)
+        if not len(spots[0]):
+            return False
+        old, new = (plan.pixels[spots].astype(np.float32) for plan in (self._changes.before, self.plan))
+        old, new = old - old.mean(axis=0), new - new.mean(axis=0)
+        return bool((old * new).sum() > ALIKE * math.sqrt((old**2).sum() * (new**2).sum()))
+
+
+def _is_bare(plan: Plan, model: Model, spots: Spots, figures: Mask) -> bool:
+    """Whether the spots have only the colours of the ground round the model, lighter or darker."""
+    around = plan.base(model, GROUND_REACH_IN)
+    taken = figures.copy()
+    taken[plan.figure(model, 0.1)] = True
+    ground = plan.pixels[around][plan.shows[around] & ~taken[around]]
+    if not len(ground) or not len(spots[0]):
+        return False
+    steps = -(-256 // COLOUR_STEP)
+    shaded = np.vstack([ground, ground * 0.8]).astype(int) // COLOUR_STEP
+    counts = np.bincount(np.ravel_multi_index(shaded.T, (steps,) * 3), minlength=steps**3).reshape((steps,) * 3)
+    return bool((counts[*(plan.pixels[spots] // COLOUR_STEP).T] < RARE_COLOUR * len(shaded)).mean() < BARE)

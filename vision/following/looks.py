@@ -1,0 +1,56 @@
+"""How unlike two models look, by base and by paint."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arrays import Floats
+from ...core.bases import Rect
+from ...core.table import Model
+
+SIZE_SIGMA = 0.13
+"""As a logarithm. A scan can take a base for the next size."""
+OTHER_SHAPE = 2.5
+PAINT_SIGMA, PAINT_WEIGHT, UNKNOWN_PAINT = 9.0, 2.5, 1.0
+LAB_WEIGHTS = np.array([0.5, 1, 1])
+Places = NDArray[np.complex128]
+"""Points on the table, as x + iy: a turn is then a product."""
+
+
+def places_of(models: Sequence[Model]) -> Places:
+    return np.array([complex(model.x_in, model.y_in) for model in models], complex)
+
+
+def unlike(known: Sequence[Model], found: Sequence[Model]) -> Floats:
+    """(known, found), as a cost: 0 for the same, about 1 within a unit, and over 6 for another army or size."""
+    old, new = (_log_sides(models) for models in (known, found))
+    sizes = (abs(old[:, None] - new).max(axis=-1) / SIZE_SIGMA) ** 2
+    old, new = (np.array([isinstance(model.base, Rect) for model in models], bool) for models in (known, found))
+    return np.asarray(sizes + OTHER_SHAPE * (old[:, None] != new) + unlike_paint(known, found))
+
+
+def unlike_paint(known: Sequence[Model], found: Sequence[Model]) -> Floats:
+    apart = (((_labs(known)[:, None] - _labs(found)) * LAB_WEIGHTS) ** 2).sum(axis=-1)
+    return np.asarray(np.nan_to_num(PAINT_WEIGHT * np.log1p(apart / PAINT_SIGMA**2), nan=UNKNOWN_PAINT))
+
+
+def relit(model: Model, gains: Sequence[float]) -> Model:
+    """With each channel of its paint multiplied."""
+    if model.paint is None:
+        return model
+    channels = np.clip(np.multiply(list(bytes.fromhex(model.paint[1:])), gains).round(), 0, 255)
+    return model.but(paint="#" + channels.astype(np.uint8).tobytes().hex())
+
+
+def _log_sides(models: Sequence[Model]) -> Floats:
+    return np.log([sorted((model.base.width_mm, model.base.depth_mm)) for model in models]).reshape(-1, 2)
+
+
+def _labs(models: Sequence[Model]) -> Floats:
+    """NaN where the paint is not known."""
+    colours = np.frombuffer(bytes.fromhex("".join((model.paint or "#000000")[1:] for model in models) + "0" * 6), "u1")
+    labs = cv2.cvtColor(colours.reshape(1, -1, 3) / np.float32(255), cv2.COLOR_RGB2Lab)[0, :-1]
+    labs[[model.paint is None for model in models]] = np.nan
+    return np.asarray(labs)

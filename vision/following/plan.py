@@ -1,0 +1,133 @@
+"""A photo redrawn as the table seen from above, so that two photos can be compared place by place."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ...calibration.calibration import Calibration
+from ...calibration.camera import Camera
+from ...calibration.pattern import Halvings, view_from_above
+from ...core.arrays import Floats, Ints, Mask, Pixels
+from ...core.bases import outline_in
+from ...core.lengths import MM_PER_IN
+from ...core.table import Mat, Model, Terrain
+from ..scan import HEIGHT_PER_WIDTH
+from ..survey import Box
+
+PX_PER_IN = 10.0
+MOST_PIXELS = 800_000
+MARGIN_IN = 4.0
+"""Of the table round the mat, where an arm shows that it comes from outside."""
+REACH_IN = 1.2
+FRACTION_BITS = 3
+Spots = tuple[Ints, Ints]
+"""Rows and columns, to index a plan with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Only the table's surface is in its true place. Whatever stands up from it leans away from the camera."""
+
+    pixels: Pixels
+    shows: Mask
+    view: Camera
+    camera: Camera
+    """The one that took the photo."""
+    mat: Mat
+
+    @classmethod
+    def of(cls, pixels: Pixels, calibration: Calibration) -> Self:
+        mat = calibration.mat
+        width_in, depth_in = mat.width_in + 2 * MARGIN_IN, mat.depth_in + 2 * MARGIN_IN
+        scale = min(PX_PER_IN, math.sqrt(MOST_PIXELS / (width_in * depth_in)))
+        size_px = round(width_in * scale), round(depth_in * scale)
+        view = view_from_above(-MARGIN_IN, mat.depth_in + MARGIN_IN, size_px, scale)
+        return cls(*Halvings(pixels).redrawn(calibration.camera, view), view, calibration.camera, mat)
+
+    @property
+    def px_per_in(self) -> float:
+        return self.view.focal_px
+
+    @cached_property
+    def on_mat(self) -> Mask:
+        margin_px = round(MARGIN_IN * self.px_per_in)
+        return np.pad(np.ones(np.subtract(self.shows.shape, 2 * margin_px), bool), margin_px)
+
+    @cached_property
+    def mat_colour(self) -> tuple[float, float, float]:
+        seen = self.pixels[::4, ::4][(self.shows & self.on_mat)[::4, ::4]]
+        red, green, blue = np.median(seen, axis=0).tolist() if len(seen) else (128, 128, 128)
+        return red, green, blue
+
+    def base(self, model: Model, grown_in: float = 0.0) -> Spots:
+        """The pixels in which a model's base shows. None, if it is off the plan."""
+        return self._inside(self._rim(model, grown_in, model.z_in))
+
+    def figure(self, model: Model, grown_in: float = 0.0) -> Spots:
+        """The pixels that the whole model may cover."""
+        height_in = model.height_in or HEIGHT_PER_WIDTH * min(model.base.width_mm, model.base.depth_mm) / MM_PER_IN
+        levels = model.z_in, model.z_in + height_in
+        return self._inside(np.vstack([self._rim(model, grown_in, level) for level in levels]))
+
+    def figures(self, models: Iterable[Model], grown_in: float = 0.0) -> Mask:
+        mask = np.zeros_like(self.shows)
+        for model in models:
+            mask[self.figure(model, grown_in)] = True
+        return mask
+
+    def behind(self, terrain: Iterable[Terrain]) -> Mask:
+        """Where terrain of a known height may stand in the way."""
+        mask = np.zeros_like(self.shows)
+        for piece in terrain:
+            if piece.height_in:
+                outline = np.array(piece.outline_in)
+                mask[self._inside(np.vstack([outline, self._on_ground(outline, piece.height_in)]))] = True
+        return mask
+
+    def boxes_round(self, mask: Mask) -> list[Box]:
+        """Round each part of it on the mat, wide enough to hold the base of a figure that shows there."""
+        grown = cv2.dilate((mask & self.on_mat).view(np.uint8), self.square(2 * REACH_IN))
+        for _ in range(2):  # boxes that overlap would be scanned twice
+            for left, top, width, height, _ in cv2.connectedComponentsWithStats(grown)[2][1:]:
+                grown[top : top + height, left : left + width] = 1
+        boxes = []
+        for left, top, width, height, _ in cv2.connectedComponentsWithStats(grown)[2][1:]:
+            (x0, y0), (x1, y1) = self.view.to_table([(left, top + height), (left + width, top)]).tolist()
+            boxes.append((x0, y0, x1, y1))
+        return boxes
+
+    def square(self, inches: float) -> Pixels:
+        """A kernel of about that side."""
+        return np.ones((round(inches * self.px_per_in) | 1,) * 2, np.uint8)
+
+    def _rim(self, model: Model, grown_in: float, z_in: float) -> Floats:
+        centre = np.array([model.x_in, model.y_in])
+        spokes = outline_in(model.base, 0, 0, model.facing_deg, points=16)
+        return self._on_ground(centre + spokes * (1 + grown_in / np.hypot(*spokes.T)[:, None]), z_in)
+
+    def _on_ground(self, points_in: Floats, z_in: float) -> Floats:
+        """Where the camera sees points at that height against the table."""
+        eye = self.camera.eye_in
+        return np.asarray(eye[:2] + (points_in - eye[:2]) / max(0.2, 1 - z_in / eye[2]))
+
+    def _inside(self, points_in: Floats) -> Spots:
+        """Of their convex hull."""
+        points = (points_in - self.view.eye_in[:2]) * (self.px_per_in, -self.px_per_in) - 0.5
+        low = np.clip(np.floor(points.min(axis=0)), 0, self.view.size_px).astype(int)
+        high = np.clip(np.ceil(points.max(axis=0)) + 1, low, self.view.size_px).astype(int)
+        patch = np.zeros((high - low)[::-1], np.uint8)
+        if patch.size:
+            hull = cv2.convexHull(np.rint((points - low) * 2**FRACTION_BITS).astype(np.int32))
+            cv2.fillConvexPoly(patch, hull, 1, shift=FRACTION_BITS)
+        rows, columns = np.nonzero(patch)
+        return rows + low[1], columns + low[0]
+
+
+def share(mask: Mask, spots: Spots) -> float:
+    """How much of the spots the mask holds. 0 if there are none."""
+    return float(mask[spots].mean()) if len(spots[0]) else 0.0
