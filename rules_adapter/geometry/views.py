@@ -37,7 +37,11 @@ def _view(ends: Floats, far_in: float) -> Floats:
     ways = np.exp(1j * angles)
     with np.errstate(divide="ignore", invalid="ignore"):
         hits = (first.conj() * last).imag[side] / (ways[ray].conj() * (last - first)[side]).imag
+    hits = np.abs(hits)
     reach = np.full(len(angles), far_in)
-    np.fmin.at(reach, ray, np.abs(hits))
-    points = ways * reach
+    np.fmin.at(reach, ray, hits)
+    # Most rays are aimed at hidden corners. Of a run that lands on one side, only the ends are needed.
+    landing = -1 - np.arange(len(angles))
+    landing[ray[hits == reach[ray]]] = side[hits == reach[ray]]
+    points = (ways * reach)[(landing != np.roll(landing, 1)) | (landing != np.roll(landing, -1))]
     return np.stack([points.real, points.imag], axis=1)
