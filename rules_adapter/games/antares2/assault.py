@@ -189,7 +189,7 @@ class Assault(Question):
             f"{f'{bar}, and ' if bar else ''}{words} [{headings}].",
             readings=readings.those(
                 (readings.DETOUR, is_detour),
-                (readings.BLOCK, is_detour and scene.squads_near(attackers.figures + defenders.figures)[2:]),
+                (readings.BLOCK, is_detour),
                 (readings.COUNTER, self.counter),
             ),
             overlay=scene.draw(lambda: _picture(charge, way, holds)),

@@ -70,7 +70,7 @@ class Aura(AboutUnit):
                 yield from drawing.ring(footprint(*models), _RADII_IN[self.rule], "no")
             for source, radius_in, gap in shown:
                 yield from drawing.ring(footprint(*self._emitters(scene, source)), radius_in, yes_if(reaching))
-                yield from drawing.tape(gap.line, scene.length(gap.length_in), yes_if(reaching))
+                yield from scene.tape(gap, yes_if(reaching))
 
         return AuraAnswer(
             verdict=yes_if(reaching),
@@ -96,8 +96,9 @@ class Aura(AboutUnit):
     def _bearers(self, scene: Battle) -> list[str]:
         """The ids of the models near enough to matter that have the rule, and are on the side to affect the unit."""
         unit = scene.squad(self.unit)
-        radii = (each.traits.get(self.rule) for group in (scene.table.units, scene.table.models) for each in group)
-        furthest_in = max([_RADII_IN[self.rule], *(float(str(r)) for r in filter(None, radii) if r is not True)])
+        given = (each.traits.get(self.rule) for group in (scene.table.units, scene.table.models) for each in group)
+        radii_in = [radius for radius in filter(None, given) if isinstance(radius, int | float)]
+        furthest_in = max([_RADII_IN[self.rule], *radii_in])
         return [
             model.id
             for other in scene.squads_near(unit.figures, furthest_in + _LOOK_FURTHER_IN)

@@ -6,7 +6,6 @@ from itertools import product
 from typing import Generic, TypeAlias
 
 from ...geometry import SLACK_IN, Frame, Region, Segment, bearing_deg, crosses, gap_in, within
-from ...geometry.points import off_segment_in
 from ...geometry.regions import AnyRegion
 from .ground import stands_on
 from .models import SMALL, Part, footprint, is_probe, size, unit_size
@@ -87,7 +86,7 @@ class Crowd:
     def meets_a_suspect(self, line: Segment, ends: Ends) -> bool:
         """A quick yes: a line mostly ends on the model that it did in the last trial, or that its neighbour did."""
         base = self._bases.get(self._culprits.get(ends, self._latest))
-        if base is None or base.id in ends or not _crosses(base, line):
+        if base is None or base.id in ends or not crosses(base, *line):
             return False
         self._culprits[ends] = base.id
         return True
@@ -95,7 +94,7 @@ class Crowd:
     def models_across(self, line: Segment, ends: Ends) -> Iterator[Part]:
         for sieve in (self.comrades, self.others):
             for part in sieve.beside(line):
-                if part.id not in ends and _crosses(part, line):
+                if part.id not in ends and crosses(part, *line):
                     self._culprits[ends] = self._latest = part.id
                     yield part
 
@@ -109,12 +108,6 @@ class Crowd:
                 pair = _straddling(line, [self._scene.figure(part.id) for part in parts])
                 if pair := pair or _straddling(line, filter(self._can_block, self._scene.squad(name).figures)):
                     yield pair
-
-
-def _crosses(part: Part, line: Segment) -> bool:
-    if len(part.points) == 1:  # the same answer for a round base, several times as fast
-        return off_segment_in(part.centre, *line) < part.radius_in - SLACK_IN
-    return crosses(part, *line)
 
 
 def _straddling(line: Segment, models: Iterable[Model]) -> tuple[Model, Model] | None:

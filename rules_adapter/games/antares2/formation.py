@@ -112,7 +112,7 @@ class Cohesion(AboutUnit):
                 yield from drawing.outlines(footprint(model), "no" if model.id in out else "from")
             yield from (drawing.line((link.first.centre, link.second.centre), "yes") for link in chain)
             for gap in breaks or longest:
-                yield from drawing.tape(gap.line, scene.length(gap.length_in), yes_if(not out))
+                yield from scene.tape(gap, yes_if(not out))
                 if obstacle := formation.obstacle_between(scene.figure(gap.first.id), scene.figure(gap.second.id)):
                     yield from drawing.outlines([obstacle], "no", filled=False)
 
@@ -174,7 +174,7 @@ class Spacing(AboutUnit):
             yield from drawing.parties(footprint(*models))
             for name in shown:
                 yield from drawing.outlines([gaps[name].second], yes_if(not too_near))
-                yield from drawing.tape(gaps[name].line, scene.length(gaps[name].length_in), yes_if(not too_near))
+                yield from scene.tape(gaps[name], yes_if(not too_near))
 
         return SpacingAnswer(
             verdict=yes_if(not too_near),

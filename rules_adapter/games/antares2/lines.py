@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from ...geometry import Point, Region, Segment, between, disc, gap_in, within
+from ...geometry import Point, Region, Segment, between, disc, pairs_within
 from ...pieces import ids
-from .aiming import Fan
-from .crowd import FORMATION_IN, Crowd, Sieve, blocking_test
+from .aiming import Fan, Window
+from .crowd import FORMATION_IN, Crowd, Ends, Sieve, blocking_test
 from .ground import is_building, openings
 from .models import Part, footprint
 from .screens import EDGE_IN, Screens, Stance
@@ -109,26 +109,49 @@ class Field:
         return Line(self, shooter, target, crowd, (start, target.model.centre))
 
     def _best_line(self, shooter: Stance, target: Stance, crowd: Crowd, start: Point) -> Line:
-        hull = footprint(target.model)
-        fan = Fan(start, hull, lambda end: Line(self, shooter, target, crowd, (start, end)), lambda line: line.faults)
-        if fan.is_settled:
-            return fan.best
-        eye, bounds = disc(start), disc(target.model.centre, max(part.reach_in for part in hull))
+        """Starts from the line that was best in the last trial of the errors."""
+        aims_deg = self.scene.measured.remember("aims", dict[Ends, float])
+        ends = shooter.model.id, target.model.id
+        fan = Fan(
+            start,
+            footprint(target.model),
+            lambda end: Line(self, shooter, target, crowd, (start, end)),
+            lambda line: line.faults,
+            aims_deg.get(ends, 0.0),
+        )
+        if not fan.is_settled:
+            self._search(fan, crowd)
+        aims_deg[ends] = fan.best_deg
+        return fan.best
+
+    def _search(self, fan: Fan[Line], crowd: Crowd) -> None:
+        shooter, target = fan.best.shooter, fan.best.target
+        eye, hull = disc(fan.best.segment[0]), footprint(target)
+        bounds = disc(target.centre, max(part.reach_in for part in hull))
         pieces = between(eye, bounds, self.screening.regions)
         doors = [door for piece in pieces if is_building(piece) for door in openings(self.scene, piece)]
-        comrades = [part for part in between(eye, bounds, crowd.comrades.regions) if part.id != target.model.id]
-        others = between(eye, bounds.grown(FORMATION_IN), crowd.others.regions)
-        zones = [part.grown(FORMATION_IN) for part in others]
         dense = [piece for piece in pieces if piece.traits.sight == "dense"]
+        others = between(eye, bounds.grown(FORMATION_IN), crowd.others.regions)
+        bases = [*between(eye, bounds, crowd.comrades.regions), *others]
+        bases = [part for part in bases if part.id not in (shooter.id, target.id)]
+        formations = [region for part in others for region in (disc(part.centre), part.grown(FORMATION_IN))]
         # Near either end, the edge of a wood or of a formation can open a window that no corner marks.
-        is_intricate = any(within(gap_in(a, b), EDGE_IN) for a in dense for b in (eye, *hull)) or any(
-            within(gap_in(zone, part), 0) for zone in zones for part in hull
-        )
-        centres = [disc(part.centre) for part in others]
-        fan.sweep([*pieces, *doors, *centres], [*comrades, *others, *zones], finely=is_intricate)
-        if dense:
-            fan.seek_least(exactly=self.scene.is_measured or fan.best.screens.is_too_deep)
-        return fan.best
+        is_by_a_wood = any(pairs_within(EDGE_IN, dense, [eye, *hull]))
+        is_by_a_unit = any(pairs_within(FORMATION_IN, others, hull))
+
+        def look_through(windows: list[Window], finely: bool) -> None:
+            fan.try_middles(windows, finely=finely)
+            # A trial of the errors reads no depth, and needs the least only if that could open a line.
+            too_deep = (line.screens.is_too_deep and not line.is_stopped for line in fan.tried)
+            might_open = not fan.best.is_open and any(too_deep)
+            if dense and (self.scene.is_measured or might_open):
+                fan.try_for_least_depth(windows)
+
+        terrain_deg = fan.corners_deg([*pieces, *doors])
+        corners_deg = terrain_deg + fan.corners_deg([], [*bases, *formations])
+        look_through(fan.windows(corners_deg, bases), is_by_a_wood or is_by_a_unit)
+        if bases and not fan.best.is_open and (fan.best.is_stopped or fan.best.screens.dense):
+            look_through(fan.windows(terrain_deg), is_by_a_wood)  # terrain alone ranks the blocked lines
 
 
 def _models_near(scene: Battle, models: Sequence[Model], ends: Sequence[Region]) -> list[str]:

@@ -168,6 +168,8 @@ class Journey:
     def _must_cross(self, piece: Piece) -> bool:
         """Whether the centre enters an obstacle or an opening that the unit does not start out defending."""
         scene, model, legs = self.scene, self.model, list(pairwise(self.path))
+        if going(scene, model, piece) == "impassable":
+            return False
         if is_building(piece):
             held = defended_openings(scene, model, piece)
             others = [opening for opening in openings(scene, piece) if opening not in held]
@@ -225,7 +227,7 @@ class Journey:
         for fault in faults:
             yield from drawing.outlines([fault.culprit] if fault.culprit else [], "no", filled=False)
             if fault.gap:
-                yield from drawing.tape(fault.gap.line, self.scene.length(fault.gap.length_in), "no")
+                yield from self.scene.tape(fault.gap, "no")
         yield drawing.label(self.path[0], f"{self.cost_in:.2f} of {self.scene.length(self.allowance_in)}", tone)
 
 

@@ -10,11 +10,11 @@ from ....core.shapes import Shape
 from ....core.table import Point, Text
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Gap, Region, covers, disc, gap, nearest, within
+from ...geometry import Gap, Region, covers, disc, gap, nearest, room_in, within
 from ...pieces import ids, listed
 from ...questions import AboutUnit, ModelId, Points, Question
 from . import readings
-from .models import LARGE, Part, are_enemies, distance, footprint, members, size, units_near, without_symbiotes
+from .models import LARGE, are_enemies, distance, footprint, members, size, units_near, without_symbiotes
 from .traits import Battle, Model
 
 Half: TypeAlias = Literal["near", "far", "left", "right"]
@@ -54,7 +54,7 @@ class Clearance(NamedTuple):
     def picture(self, scene: Battle) -> Iterator[Shape]:
         yield from drawing.outlines([self.gap.second], "to")
         yield from drawing.ring([self.gap.second], self.limit_in)
-        yield from drawing.tape(self.gap.line, scene.length(self.gap.length_in), yes_if(self.is_kept))
+        yield from scene.tape(self.gap, yes_if(self.is_kept))
 
 
 def _spare_in(clearance: Clearance) -> float:
@@ -82,30 +82,32 @@ class Deploy(AboutUnit):
         grounds = {f"the {self.half} half": _half(scene, self.half)} if self.half else {}
         if self.zone_in and not (unit.traits.sniper and self.half):
             grounds["the zone"] = Region(self.zone_in)
-        placed = [(part, name) for part in footprint(*models) for name in grounds]
+        parts = footprint(*models)
+        placed = [(part, name) for part in parts for name in grounds]
         strays = [(part, name) for part, name in placed if not covers(grounds[name], part)]
-        room_in = {(part, name): _room_in(grounds[name], part) for part, name in placed if scene.is_measured}
+        rooms_in = {(part, name): room_in(grounds[name], part) for part, name in placed if scene.is_measured}
         clearances = sorted(self._clearances(scene, models), key=_spare_in)
         broken = [clearance for clearance in clearances if not clearance.is_kept]
         shown = broken or clearances[:1]
         findings = [f"it is {each.words(scene)} [{each.heading}]" for each in shown[:1]]
-        if room_in:
-            part, name = min(strays or placed, key=room_in.__getitem__)
-            by = scene.length(abs(room_in[part, name]))
+        if rooms_in:
+            part, name = min(strays or placed, key=rooms_in.__getitem__)
+            by = scene.length(abs(rooms_in[part, name]))
             inside = f"it is inside {listed(list(grounds))} by {by}"
             findings.insert(0, f"{f'{part.id} sticks {by} out of {name}' if strays else inside} [the scenario]")
         holds = not strays and not broken
 
         def picture() -> Iterator[Shape]:
+            failing = [*(part for part, _ in strays), *(clearance.gap.first for clearance in broken)]
             yield from drawing.outlines(grounds.values(), "from", filled=False, dashed=True)
-            yield from drawing.verdicts(footprint(*models), [part for part, _ in strays])
+            yield from drawing.verdicts(parts, failing)
             yield from (shape for clearance in shown for shape in clearance.picture(scene))
 
         return DeployAnswer(
             verdict=yes_if(holds),
             outside=sorted({part.id for part, _ in strays}),
             too_near=sorted(clearance.name for clearance in broken),
-            margin_in=min(map(abs, [*room_in.values(), *map(_spare_in, clearances)]), default=None),
+            margin_in=min(map(abs, [*rooms_in.values(), *map(_spare_in, clearances)]), default=None),
             why=f"{unit.id} {'may' if holds else 'may not'} deploy there: "
             f"{', and '.join(findings) or 'no zone is given, and no enemy sniper is within 10 in [Sniper p.44]'}.",
             readings=readings.those(
@@ -126,11 +128,6 @@ class Deploy(AboutUnit):
                     yield Clearance(other.id, apart, from_snipers_in, "Sniper p.44")
                 else:
                     yield Clearance(other.id, apart, _INFILTRATING_IN, "Infiltrateurs p.42")
-
-
-def _room_in(ground: Region, part: Part) -> float:
-    """How far inside the ground's outline the part is; negative if it sticks out."""
-    return min(ground.inside_by_in(point) for point in part.points) - part.radius_in
 
 
 class Mine(Question):
@@ -202,7 +199,7 @@ class Embark(AboutUnit):
             yield from drawing.ring(footprint(transport), _BOARDING_IN)
             for model in gaps:
                 yield from drawing.outlines(footprint(model), yes_if(model not in far + big))
-            yield from drawing.tape(gaps[furthest].line, scene.length(gaps[furthest].length_in), yes_if(not far))
+            yield from scene.tape(gaps[furthest], yes_if(not far))
 
         return EmbarkAnswer(
             verdict=yes_if(not far and not big),

@@ -94,7 +94,7 @@ class Ambush(Looking):
             elif line:
                 words += f", and {charge}, more than 10 in"
             overlay += drawing.outlines(footprint(*victim.figures))
-            overlay += drawing.tape(gap.line, scene.length(gap.length_in), yes_if(not is_victim and not is_late))
+            overlay += scene.tape(gap, yes_if(not is_victim and not is_late))
         return Ruling(
             verdict=verdict,
             margin_in=abs(gap.length_in - _CHARGE_UNDER_WAY_IN) if gap else None,

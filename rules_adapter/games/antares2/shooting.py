@@ -10,7 +10,7 @@ from ....core.table import Degrees, Length, Point
 from ... import drawing
 from ...answers import Answer, Ruling, yes_if
 from ...geometry import Frame, Gap, Region, disc, nearest, within
-from ...pieces import ids
+from ...pieces import ids, listed, named
 from ...questions import ModelId, Question, Ranged
 from . import readings
 from .ground import building_of
@@ -47,7 +47,7 @@ def range_picture(volley: Volley, shortest: Gap[Part | Mount, Part], holds: bool
     """The two parties and the tape between them."""
     return [
         *drawing.parties([*footprint(*volley.firing_party), *volley.mounts.values()], footprint(*volley.target_party)),
-        *drawing.tape(shortest.line, volley.scene.length(shortest.length_in), yes_if(holds)),
+        *volley.scene.tape(shortest, yes_if(holds)),
     ]
 
 
@@ -150,7 +150,7 @@ class Template(Question):
         hit = [model for model in off_in if within(off_in[model], _TEMPLATE_RADIUS_IN)]
         units = sorted({model.squad_id for model in hit})
         landing = f"scatters {scene.length(scatter_in)}" if scatter_in else "lands on its mark"
-        caught = f"{', '.join(ids(hit))}, so it hits {' and '.join(units)}" if hit else "no model in the open"
+        caught = f"{named(hit)}, of {listed(units)}," if hit else "no model in the open"
 
         def picture() -> Iterator[Shape]:
             yield from drawing.outlines([template], "from")
@@ -165,7 +165,7 @@ class Template(Question):
             models=ids(hit),
             units=units,
             margin_in=min((abs(each - _TEMPLATE_RADIUS_IN) for each in off_in.values()), default=None),
-            why=f"The template {landing}, and within 1.5 in of its centre has {caught} "
+            why=f"The template {landing} and catches {caught} within 1.5 in of its centre "
             f"[{'Hors-Cible p.25' if scatter_in else 'Tir en Cloche p.24-25'}].",
             readings=(readings.TEMPLATE,),
             overlay=scene.draw(picture),

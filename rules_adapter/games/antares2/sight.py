@@ -11,16 +11,17 @@ from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import along
-from ...pieces import ids
+from ...pieces import ids, named
 from . import readings
 from .cover import best_covers
+from .ground import openings
 from .lines import Cause, Line
 from .models import fighters, footprint, is_hull, size, unit_size
 from .screens import layers
-from .traits import USUAL_DEPTH_LIMIT_IN, Battle, Model, Piece
-from .volley import Looking, Volley
+from .traits import USUAL_DEPTH_LIMIT_IN, Battle, Cover, Model, Piece
+from .volley import Looking, Penalty, Volley
 
-_LABEL_ABOVE_IN = 0.5
+_COVER_RING_IN = 0.2
 
 
 class SightAnswer(Ruling):
@@ -28,10 +29,10 @@ class SightAnswer(Ruling):
     seen: list[str] = Field(description="The targets that one of them has an open line to.")
     dense_in: float | None = Field(default=None, description="Model to model: the dense depth that counts.")
     blocked_by: list[Cause] | None = Field(default=None, description="Model to model: all that blocks the line.")
-    penalty: int = Field(description="To Accuracy: -2 if most of `seeing` have most of their lines screened.")
+    penalty: Penalty = Field(description="To Accuracy: -2 if most of `seeing` have most of their lines screened.")
     hittable: list[str] = Field(description="The targets that may be given hits.")
-    cover_by_model: dict[str, int] = Field(description="Each target's Resist bonus.")
-    cover: int = Field(description="The lowest of those.")
+    cover_by_model: dict[str, Cover] = Field(description="Each target's Resist bonus.")
+    cover: Cover = Field(description="The lowest of those.")
 
 
 class Sight(Looking):
@@ -83,11 +84,12 @@ def _telling_line(volley: Volley, shooters: list[Model], targets: list[Model]) -
 
 
 def _telling_lines(volley: Volley) -> list[Line]:
-    """A line for each model that looks, and one more for each seen target that those leave out."""
+    """A line for each model that looks, and for each seen or unhittable target that those leave out."""
     lookers = dict.fromkeys([*volley.shooters, *volley.crew])
     lines = [line for shooter in lookers for line in _telling_line(volley, [shooter], volley.targets)]
     shown = {line.target for line in lines if line.is_open}
-    left_out = [target for target in volley.seen if target not in shown]
+    hittable = volley.hittable
+    left_out = [each for each in volley.targets if each not in shown and (each in volley.seen or each not in hittable)]
     return lines + [line for target in left_out for line in _telling_line(volley, volley.seeing, [target])]
 
 
@@ -101,8 +103,8 @@ def _seen_words(volley: Volley, answer: SightAnswer) -> str:
         words = f"{line.shooter.id} sees {line.target.id} along {words}"
     else:
         words = (
-            f"{asked.from_} sees {len(volley.seen)} of {len(volley.targets)} in {asked.to} with {len(volley.seeing)} "
-            f"of {len(volley.shooters)} shooters, the nearest along {words}"
+            f"{len(volley.seeing)} of the {len(volley.shooters)} in {asked.from_} can shoot, at {len(volley.seen)} of "
+            f"the {len(volley.targets)} in {asked.to}, the nearest along {words}"
         )
     headings = ["Ligne de Vue p.18"]
     if answer.penalty:
@@ -110,7 +112,9 @@ def _seen_words(volley: Volley, answer: SightAnswer) -> str:
         headings.append("Modificateurs du Jet pour Toucher p.21")
     if most := max(answer.cover_by_model.values()):
         sheltered = sum(map(bool, answer.cover_by_model.values()))
-        words += f", with cover +{most}" if answer.cover == most else f", with cover up to +{most} for {sheltered}"
+        words += (
+            f", with cover +{most}" if answer.cover == most else f", with cover up to +{most} for {sheltered} of them"
+        )
         headings.append("Bonus de Résistance des Couverts p.23")
     return f"{words} [{'; '.join(headings)}]"
 
@@ -156,7 +160,7 @@ def _blocked_words(scene: Battle, line: Line) -> str:
 
 
 def _dense_words(scene: Battle, line: Line) -> str:
-    return f"{scene.length(line.screens.depth_in)} of {' and '.join(ids(each.piece for each in line.screens.dense))}"
+    return f"{scene.length(line.screens.depth_in)} of {named(each.piece for each in line.screens.dense)}"
 
 
 def sight_readings(volley: Volley) -> tuple[str, ...]:
@@ -189,6 +193,8 @@ def sight_picture(volley: Volley) -> Iterator[Shape]:
     pieces = {stop.piece: None for line in blocked for stop in line.screens.stops}
     pieces |= {each.piece: None for line in blocked if line.screens.is_too_deep for each in line.screens.dense}
     yield from drawing.outlines(pieces, "no", filled=False)
+    for building in dict.fromkeys(filter(None, (stance.indoors for stance in volley.field.stances.values()))):
+        yield from drawing.outlines(openings(volley.scene, building), "yes")
     for model in volley.firing_party:
         yield from drawing.outlines(footprint(model), "from", filled=model in volley.seeing)
     for model in volley.target_party:
@@ -214,7 +220,9 @@ def _depth_picture(scene: Battle, line: Line) -> Iterator[Shape]:
 
 
 def _cover_picture(covers: dict[Model, Piece]) -> Iterator[Shape]:
-    yield from drawing.outlines(dict.fromkeys(covers.values()), "to", filled=False, dashed=True)
-    for target, piece in covers.items():
-        x, y = target.centre
-        yield drawing.label((x, y + target.reach_in + _LABEL_ABOVE_IN), f"+{piece.traits.cover}", "to")
+    """Each piece that gives cover, and a dashed ring round those it shelters."""
+    for piece in dict.fromkeys(covers.values()):
+        sheltered = [target for target in covers if covers[target] is piece]
+        rings = [part.grown(_COVER_RING_IN) for part in footprint(*sheltered)]
+        yield from drawing.outlines([piece, *rings], "to", filled=False, dashed=True)
+        yield drawing.label(piece.centroid, f"cover +{piece.traits.cover}: {named(sheltered)}", "to")

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field, StrictBool
+from pydantic import BeforeValidator, Field, StrictBool
 
 from ....core.records import NOT_BOOL
 from ....core.table import Length, Point
@@ -19,10 +19,19 @@ Size: TypeAlias = Literal["small", "medium", "large", "extra_large"]
 UnitType: TypeAlias = Literal[
     "infantry", "beast", "mounted", "weapon_team", "mixed", "drone", "vehicle", "humongous", "probe"
 ]
+Cover: TypeAlias = Literal[0, 1, 2, 3]
 Extent = Annotated[Length, Field(gt=0)]
 Floors = Annotated[int, Field(ge=-100, le=100), NOT_BOOL]
 TerrainIds = Annotated[tuple[TerrainId, ...], Field(max_length=MAX_LIST)]
-Radius = StrictBool | Length
+
+
+def _is_a_radius(value: object) -> object:
+    if not isinstance(value, int | float) or value < 0:
+        raise ValueError("should be true, false or a radius in inches.")
+    return value
+
+
+Radius = Annotated[StrictBool | Length, BeforeValidator(_is_a_radius)]
 
 
 class Body(Declared):
@@ -82,7 +91,7 @@ class UnitTraits(Traits):
 class TerrainTraits(Traits):
     move: Literal["open", "difficult", "impassable"] = Field(default="open", description="The going.")
     sight: Literal["clear", "dense", "blocking"] = Field(default="clear", description="What it does to a line.")
-    cover: Annotated[int, Field(ge=0, le=3), NOT_BOOL] = Field(default=0, description="Added to Resist.")
+    cover: Annotated[Cover, NOT_BOOL] = Field(default=0, description="Added to Resist.")
     depth_limit_in: Extent = Field(default=USUAL_DEPTH_LIMIT_IN, description="More than this of it blocks, if dense.")
     obstacle: bool = Field(default=False, description="A low linear piece up to 2 inches wide, not an area.")
     no_large: bool = Field(default=False, description="Impassable to large and bigger models.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
@@ -17,7 +17,7 @@ from .crowd import Ends
 from .models import Part, fighters, footprint, front, is_crew, members, troopers
 from .traits import Battle, Model
 
-SCREENED_PENALTY = -2
+Penalty: TypeAlias = Literal[0, -2]
 
 
 class Looking(Between):
@@ -139,8 +139,8 @@ class Volley:
         return is_majority((line.screens.is_screened for line in tried if not line.is_stopped), len(self.targets))
 
     @property
-    def penalty(self) -> int:
-        return SCREENED_PENALTY if is_majority(map(self.is_hindered, self.seeing), len(self.seeing)) else 0
+    def penalty(self) -> Penalty:
+        return -2 if is_majority(map(self.is_hindered, self.seeing), len(self.seeing)) else 0
 
     @property
     def hittable(self) -> list[Model]:
