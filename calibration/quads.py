@@ -1,5 +1,6 @@
 """Finds the four-sided outlines in a photo that could be a mat."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -8,13 +9,15 @@ import numpy as np
 from ..core.arrays import Floats
 from .edges import Small
 
-BENDS = (0.0, 0.04, 0.09, 0.17, 0.3, -0.04)
+BENDS = (0.02, 0.07, -0.03, 0.15, 0.28)
 """Lens bends to try, each as the share by which the photo's corner is pulled in."""
 LINES = 22
 ANGLES = 360
 MIN_AREA = 0.08
 """Of the photo. A card or a rulebook is smaller; so is a mat too far away to measure."""
 MIN_SUPPORT = 0.42
+CLEAR_SUPPORT = 0.9
+"""Once an outline is drawn this well, its bend is the right one and no other is tried."""
 MOST = 6
 
 
@@ -27,7 +30,7 @@ class Quad:
 
 
 def find_quads(small: Small) -> list[Quad]:
-    """The best-drawn first. A bent edge is straight again under the right bend, so each of `BENDS` is tried."""
+    """The best-drawn first. A bent edge is straight again under the right bend, so `BENDS` are tried in turn."""
     height, width = small.lab.shape[:2]
     centre, radius = np.array([width - 1, height - 1]) / 2, np.hypot(width, height) / 2
     points, normals, weights = _edge_pixels(small)
@@ -44,6 +47,8 @@ def find_quads(small: Small) -> list[Quad]:
                 bent = (bent + corners / (1 + bend * (bent**2).sum(axis=1, keepdims=True) / radius**2)) / 2
             if (abs(bent) < centre * 1.25).all():
                 quads.append(Quad(small.to_photo(bent + centre), bend, support))
+        if any(quad.support > CLEAR_SUPPORT for quad in quads):
+            break
     distinct: list[Quad] = []
     for quad in sorted(quads, key=lambda quad: -quad.support):
         if all(apart_px(quad.corners_px, other.corners_px) > 0.035 * radius * small.factor for other in distinct):
@@ -97,12 +102,10 @@ def _strongest_lines(points: Floats, angles: Floats, weights: Floats, reach: flo
     lines = np.stack([turn[rows], columns * 1.5 - reach], axis=1)[order]
 
     # Wood grain gives dozens of parallel lines. Each direction gets only its share of the places.
-    chosen: list[Floats] = []
-    for line in lines[:300]:
-        if sum(abs(np.sin(line[0] - other[0])) < 0.3 for other in chosen) < LINES // 2 - 2:
-            chosen.append(line)
-            if len(chosen) == LINES:
-                break
+    chosen: list[tuple[float, float]] = []
+    for angle, distance in lines[:300].tolist():
+        if len(chosen) < LINES and sum(abs(math.sin(angle - other)) < 0.3 for other, _ in chosen) < LINES // 2 - 2:
+            chosen.append((angle, distance))
     return np.array(chosen).reshape(-1, 2)
 
 

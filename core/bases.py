@@ -2,15 +2,16 @@
 
 import math
 import re
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
-import numpy as np
 from pydantic import Field
 
-from .arrays import Floats
 from .lengths import MM_PER_IN, NUMBER, TIMES, parse_number
 from .records import NOT_BOOL, Record
 from .refusal import Refusal, quoted
+
+if TYPE_CHECKING:
+    from .arrays import Floats
 
 MIN_BASE_MM, MAX_BASE_MM = 1, 1000
 Millimetres = Annotated[float, Field(ge=MIN_BASE_MM, le=MAX_BASE_MM), NOT_BOOL]
@@ -86,12 +87,14 @@ def _parse_base(name: str) -> Base:
     return (Oval if match[3] else Rect)(width_mm=width, depth_mm=depth)
 
 
-def outline_in(base: Base, x_in: float, y_in: float, facing_deg: float | None, points: int = 48) -> Floats:
+def outline_in(base: Base, x_in: float, y_in: float, facing_deg: float | None, points: int = 48) -> "Floats":
     """The base's edge, (n, 2), counter-clockwise. A rectangle starts at its front-left corner.
 
     A curved edge is `points` points on the curve: good for drawing, too coarse for a ruling.
     An unknown facing is taken as 90.
     """
+    import numpy as np  # a fifth of a second, which `tapeless ask` does without
+
     if isinstance(base, Rect):
         unit = np.array([[1.0, 1], [-1, 1], [-1, -1], [1, -1]])
     else:

@@ -68,6 +68,11 @@ class Model(Record):
     )
     facing_error_deg: Annotated[float, Field(ge=0, le=180), NOT_BOOL] = 0.0
     height_error_in: Length = 0.0
+    seen_from_in: tuple[Inches, Inches, Inches] | None = Field(
+        default=None,
+        description="Where the lens was, if one photo alone placed this model. Its `z_in` is then assumed, "
+        "and terrain moves it along that line of sight.",
+    )
     block: Id | None = Field(default=None, description="Models fitted as one grid share this id, and err together.")
     paint: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] | None = Field(
         default=None, description="The figure's overall colour in the photo."

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Mask
 from ..core.bases import Rect
-from .footprints import Footprint, near_pairs
+from .footprints import Footprint, centres_in, near_pairs
 from .paint import likeness
 
 SURE, DOUBTFUL = 0.5, 0.2
@@ -18,26 +18,50 @@ MOST_OVERLAP = 0.3
 """A share of the smaller base. Scanned bases may overlap a little; real ones never do."""
 
 
-def count_mates(footprints: Sequence[Footprint]) -> list[float]:
-    """For each, how many believable models stand near it on the same base and in like paint."""
-    first, second, apart = near_pairs(footprints, MATE_GAP_IN)
-    mates = [0.0] * len(footprints)
-    for a, b, distance in zip(first, second, apart, strict=True):
-        one, other = footprints[a], footprints[b]
-        if one.base == other.base and distance > 0.8 * one.sides_in.min():
-            alike = float(likeness(one.paint, other.paint))
-            mates[a] += alike * other.seen.score**2
-            mates[b] += alike * one.seen.score**2
-    return mates
-
-
 def weigh(footprints: Sequence[Footprint]) -> None:
-    """Sets each belief. The weights are a logistic regression's on rendered tables, rounded."""
-    for footprint, mates in zip(footprints, count_mates(footprints), strict=True):
-        seen = footprint.seen
-        odds = logit(seen.score) + 0.3 * logit(seen.in_context) + 1.5 * min(mates, 1.0) - 0.3
-        odds -= 0.6 * max(0.0, footprint.misfit - 2) * (not footprint.is_hull) + 1.5 * (seen.weight < 0.5)
-        footprint.belief = float(logistic(odds))
+    """Sets each belief. The weights are a logistic regression's on rendered tables, rounded.
+
+    Those against hulls and busy paint are halved, since real tables have more of both.
+    """
+    score, in_context, weight, misfit, detail, length, hull = np.array(
+        [
+            (f.seen.score, f.seen.in_context, f.seen.weight, f.misfit, f.detail, f.seen.length, f.is_hull)
+            for f in footprints
+        ]
+    ).T
+    clear = (score > 0.8) & (in_context > 0.5)
+    more_detail = np.log((detail + 3) / (np.median(detail[clear] if clear.any() else detail) + 3))
+    odds = (
+        1.2 * logit(score)
+        + 0.35 * logit(in_context)
+        - 2.5 * (weight < 0.5)
+        + 2.1 * np.sqrt(np.minimum(_mates(footprints), 1))
+        + 1.6 * _likeness_to_an_army(footprints, clear)
+        - np.where(hull, 0.6, 0.5 * np.clip(misfit - 1, 0, 6) / np.maximum(1, length / 1.5))
+        - np.where(more_detail < 0, -2.0, 1.2) * more_detail
+        + 0.6 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
+        - 0.5
+    )
+    for footprint, belief in zip(footprints, logistic(odds), strict=True):
+        footprint.belief = float(belief)
+
+
+def _mates(footprints: Sequence[Footprint]) -> Floats:
+    """For each, how many well-seen models stand near it on the same base and in like paint."""
+    first, second, apart = near_pairs(footprints, MATE_GAP_IN)
+    sizes, paints = np.array([f.sides_in for f in footprints]), np.array([f.paint for f in footprints])
+    scores = np.array([footprint.seen.score for footprint in footprints])
+    alike = (sizes[first] == sizes[second]).all(axis=1) * (apart > 0.8 * sizes[first].min(axis=1))
+    alike = np.tile(alike * likeness(paints[first], paints[second]), 2)
+    return np.asarray(np.bincount(np.r_[first, second], alike * scores[np.r_[second, first]] ** 2, len(footprints)))
+
+
+def _likeness_to_an_army(footprints: Sequence[Footprint], clear: Mask) -> Floats:
+    """For each, how like its paint is to the three most like it among the clear models, anywhere on the table."""
+    sample = np.flatnonzero(clear)[:: clear.sum() // 150 + 1]
+    paints, centres = np.array([footprint.paint for footprint in footprints]), centres_in(footprints)
+    elsewhere = np.linalg.norm(centres[:, None] - centres[sample], axis=2) > 0.3
+    return np.asarray(np.sort(likeness(paints[:, None], paints[sample]) * elsewhere, axis=1)[:, -3:].sum(axis=1) / 3)
 
 
 def logit(chances: ArrayLike) -> Floats:

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..calibration.camera import Camera
 from ..core.arrays import Floats, Ints, Pixels
-from ..core.bases import Rect
+from ..core.bases import Base, Rect
 from .belief import SURE, logistic, logit
 from .footprints import Footprint, centres_in, groups, near_pairs
 from .grids import MOST_GAP_IN, SLOP_IN, Grid, fit_grid
-from .paint import likeness, read_paint
+from .paint import read_paint
 from .rims import refine_grid
 
 SEEN_SCORE = 0.25
@@ -22,13 +22,14 @@ CLEAR_SCORE = 0.7
 """A base seen this well keeps its own size and angle, and joins only a block that has the same."""
 OFF_GRID = 0.4
 """A share of the pitch. A base further than this from its cell is not of the block."""
+MOST_SEEDS = 8
 TURN_IN_CELL_DEG = 0.45
 
 
 @dataclass(frozen=True, eq=False)
 class _Block:
     grid: Grid
-    base: Rect
+    base: Base
     members: list[Footprint]
     worth: float
 
@@ -40,33 +41,35 @@ def fit_blocks(footprints: list[Footprint], pixels: Pixels, camera: Camera) -> N
     number = 0
     for group in groups(len(possible), first, second, np.ones(len(first), bool)):
         pool = [possible[index] for index in group]
-        while block := _best_block(pool):
+        seeds = [f for f in sorted(pool, key=lambda f: -f.belief) if isinstance(f.base, Rect) and f.belief > SEEN_SCORE]
+        while len(seeds) > 1:
+            if not (block := _best_block(pool, seeds)):
+                seeds.pop(0)
+                continue
             number += 1
             footprints += _settle(block, number, pixels, camera)
-            taken = centres_in([member for member in block.members if member.belief > SURE])
-            room = 0.8 * block.grid.sides_in.min()
+            taken, room = centres_in([f for f in block.members if f.belief > SURE]), 0.8 * block.grid.sides_in.min()
             pool = [f for f in pool if f.block is None and (np.hypot(*(taken - f.centre_in).T) > room).all()]
+            seeds = [seed for seed in seeds if seed in pool]
 
 
-def _best_block(pool: Sequence[Footprint]) -> _Block | None:
-    blocks: list[_Block] = []
-    for seed in sorted(pool, key=lambda footprint: -footprint.belief):
-        tried = sum(seed in block.members for block in blocks)
-        if isinstance(seed.base, Rect) and seed.belief > SEEN_SCORE and tried < 2 and len(pool) > 1:
-            blocks.append(_grow(pool, seed, seed.base))
-    blocks = [block for block in blocks if _is_a_block(block)]
-    return max(blocks, key=lambda block: block.worth, default=None)
+def _best_block(pool: Sequence[Footprint], seeds: Sequence[Footprint]) -> _Block | None:
+    """Where the first seed's block is unclear, that seed may be off the grid itself, so others are tried."""
+    first = _grow(pool, seeds[0])
+    is_clear = np.median([member.seen.score for member in first.members]) > CLEAR_SCORE
+    others = [_grow(pool, seed) for seed in seeds[1 : 2 if is_clear else MOST_SEEDS]]
+    return max(filter(_is_a_block, (first, *others)), key=lambda block: block.worth, default=None)
 
 
 def _is_a_block(block: _Block) -> bool:
     return sum(member.base == block.base and member.belief > SEEN_SCORE for member in block.members) >= 2
 
 
-def _grow(pool: Sequence[Footprint], seed: Footprint, base: Rect) -> _Block:
+def _grow(pool: Sequence[Footprint], seed: Footprint) -> _Block:
     """Spreads from one base to its neighbours, fitting again at each step."""
     points, grid = centres_in(pool), Grid(seed.centre_in, math.radians(seed.angle_deg), seed.sides_in)
     scores, sigmas, lengths = np.array([(f.seen.score, f.sigma_in, f.seen.length / seed.seen.length) for f in pool]).T
-    same_base = np.array([footprint.base == base for footprint in pool])
+    same_base = np.array([footprint.base == seed.base for footprint in pool])
     could_be = same_base | ((scores < CLEAR_SCORE) & (abs(np.log(lengths)) < 0.5))
     room = np.clip(0.06 + 3 * sigmas / seed.sides_in.min(), 0.15, OFF_GRID)
     leeway = np.radians([6 + 3 * footprint.angle_sigma_deg for footprint in pool])
@@ -84,7 +87,7 @@ def _grow(pool: Sequence[Footprint], seed: Footprint, base: Rect) -> _Block:
         members, taken = chosen, cells[chosen]
         grid = fit_grid(grid, [pool[index] for index in members], taken)[0]
     worth = scores[members] @ np.maximum(0, 1 - grid.nearest(points[members])[1] / OFF_GRID)
-    return _Block(grid, base, [pool[index] for index in members], float(worth))
+    return _Block(grid, seed.base, [pool[index] for index in members], float(worth))
 
 
 def _settle(block: _Block, number: int, pixels: Pixels, camera: Camera) -> list[Footprint]:
@@ -98,6 +101,7 @@ def _settle(block: _Block, number: int, pixels: Pixels, camera: Camera) -> list[
     kept = slop / (slop + variances)
     for member in members:
         member.base, member.block = block.base, number
+        member.doubts.discard("size")  # the grid's pitch has settled it
     grid, covariance = refine_grid(grid, covariance, cells, block.base, pixels, camera)
 
     empty = np.array([cell for cell in _rectangle_around(cells) if not (cells == cell).all(axis=1).any()], int)
@@ -124,17 +128,30 @@ def _rectangle_around(cells: Ints) -> list[tuple[int, ...]]:
 
 
 def _weigh_cells(models: Sequence[Footprint], cells: Ints, scores: Floats) -> None:
-    """A cell between two others is probably filled. One at the end of a rank must look it: rear ranks are short."""
-    paints = np.array([model.paint for model in models])
-    usual = np.median(paints[scores >= np.median(scores[scores > 0])], axis=0)
-    detail = np.array([model.detail for model in models])
-    plainness = np.clip(np.log((np.median(detail[scores > 0]) + 1) / (detail + 1)), 0, 1.5)
-    own = logit(scores) * 0.7 + 2.5 * (likeness(paints, usual) - 0.5) - 3 * plainness + 0.6
-    steps = cells[None] - cells[:, None]
-    toward = [(steps == step).all(axis=2) for step in ((1, 0), (-1, 0), (0, 1), (0, -1))]
-    beliefs = logistic(own + 1)
-    for _ in range(3):
-        ahead, behind, left, right = (beside @ beliefs for beside in toward)
-        beliefs = logistic(own + 2.0 * (ahead * behind + left * right) + 0.3 * (ahead + behind + left + right))
-    for model, belief in zip(models, beliefs, strict=True):
+    """A cell between two others is probably filled. One at the end of a rank must look it: rear ranks are short.
+
+    The weights are a logistic regression's on rendered tables, rounded.
+    """
+    beliefs, paints = np.array([model.belief for model in models]), np.array([model.paint for model in models])
+    steps, filled = cells[None] - cells[:, None], np.maximum(beliefs, 0.3 * (scores > 0))
+    ahead, behind, left, right = ((steps == step).all(axis=2) @ filled for step in ((1, 0), (-1, 0), (0, 1), (0, -1)))
+    trust = beliefs * scores**2 + 1e-9
+    odds = (
+        0.5 * logit(scores)
+        + 0.5 * logit(beliefs)
+        + 1.5 * (ahead * behind + left * right)
+        + 0.4 * logit(np.sort(beliefs)[-3:].mean())
+        + 0.4 * min(0, logit(max(model.seen.in_context for model in models)))  # dice and printed cards make grids too
+        - 2.1 * _oddness(paints[:, :3], trust)
+        - 1.6 * _oddness(paints[:, 3:], trust)
+        - 0.3
+    )
+    for model, belief in zip(models, logistic(odds), strict=True):
         model.belief = float(belief)
+
+
+def _oddness(colours: Floats, trust: Floats) -> Floats:
+    """How far each colour is from the trusted others, as the logarithm of a multiple of what is usual among them."""
+    weights = trust * (1 - np.eye(len(trust)))
+    apart = np.average(np.linalg.norm(colours[:, None] - colours, axis=2), axis=1, weights=weights) + 1
+    return np.asarray(np.log(apart / np.average(apart, weights=trust)))

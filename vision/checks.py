@@ -62,7 +62,11 @@ def flag_odd_sizes(unit: Sequence[Footprint], camera: Camera) -> None:
 def view_advice(calibration: Calibration, footprints: Sequence[Footprint]) -> list[str]:
     camera, grid = calibration.camera, grid_in(calibration.mat, 9)[1:-1, 1:-1].reshape(-1, 2)
     seen = camera.sees(grid)
-    advice = [] if seen.all() else ["Part of the mat is outside the photo. Models there are not on this table."]
+    advice = (
+        []
+        if seen.all() or calibration.adrift
+        else ["Part of the mat is outside the photo. Models there are not on this table."]
+    )
     if seen.any():
         px_per_in = np.sqrt(camera.px_per_in(grid[seen]).prod(axis=1))
         if (coarse := px_per_in < COARSE_PX_PER_IN).mean() > 0.15:

@@ -18,6 +18,8 @@ SIGMA_BY_SCORE = ((0.1, 0.3, 0.6, 0.8, 0.9, 0.95), (0.2, 0.14, 0.08, 0.04, 0.025
 DRAWN_SIZE = {"round": 0.98, "rect": 0.965}
 """Sixteen points cut a curve's corners, and a rectangle's more."""
 
+_EACH_DEGREE = np.column_stack([np.cos(np.radians(np.arange(180))), np.sin(np.radians(np.arange(180)))])
+
 
 @dataclass(eq=False)
 class Footprint:
@@ -89,10 +91,9 @@ class Footprint:
 
 def _rect_axis_deg(rim: Floats, proportion: float) -> float:
     """The turn at which the rim's points lie most evenly on a rectangle of that proportion."""
-    turns = np.radians(np.arange(180))[:, None]
-    along = rim[:, 0] * np.cos(turns) + rim[:, 1] * np.sin(turns)
-    across = rim[:, 1] * np.cos(turns) - rim[:, 0] * np.sin(turns)
-    return float(np.log(np.maximum(abs(along) / proportion, abs(across)) + 1e-9).std(axis=1).argmin())
+    along = abs(_EACH_DEGREE @ rim.T)
+    reach = np.log(np.maximum(along / proportion, np.roll(along, 90, axis=0)) + 1e-9, dtype=np.float32)
+    return float(reach.var(axis=1).argmin())
 
 
 def centres_in(footprints: Sequence[Footprint]) -> Floats:

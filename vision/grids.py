@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Grid:
     def pitch_in(self) -> Floats:
         return self.sides_in + self.gap_in
 
-    @property
+    @cached_property
     def axes(self) -> Floats:
         return np.array([[math.cos(self.angle), math.sin(self.angle)], [-math.sin(self.angle), math.cos(self.angle)]])
 
@@ -61,7 +62,7 @@ def fit_grid(grid: Grid, members: Sequence[Footprint], cells: Ints) -> tuple[Gri
     points = centres_in(members)
     sigmas = np.hypot([member.sigma_in for member in members], SLOP_IN)
     turn_sigmas = np.radians([1.5 + member.angle_sigma_deg for member in members])
-    for _ in range(3):
+    for _ in range(2):
         misses, turns, slopes = points - grid.place(cells), grid.turns_of(members), grid.slopes(cells).reshape(-1, 4)
         weights = np.repeat(1 / (sigmas**2 + (misses**2).sum(axis=1) / 6), 2)
         turn_weights = 1 / (turn_sigmas**2 + turns**2 / 3) / math.sqrt(len(members))  # their errors are alike

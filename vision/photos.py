@@ -53,6 +53,8 @@ class Photo:
     """From EXIF, where the camera recorded it."""
     reduction: int = 1
     """How many of the file's pixels lie along one of `pixels`. Users give and get the file's coordinates."""
+    camera: str | None = None
+    """The make, model and zoom that EXIF records. A lens profile is kept under this name."""
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -83,7 +85,8 @@ def decode_photo(data: bytes, name: str) -> Photo:
     except _DAMAGE:
         raise Refusal(f"{name} is cut off or damaged. Copy it from the camera again.") from None
     pixels = _upright(pixels, tags.get(Tag.Orientation))
-    return Photo(pixels, _focal_px(tags, *sorted(pixels.shape[:2])), reduction)
+    focal_px = _focal_px(tags, *sorted(pixels.shape[:2]))
+    return Photo(pixels, focal_px, reduction, _camera(tags, focal_px, math.hypot(*pixels.shape[:2])))
 
 
 def _kind_of(data: bytes, name: str) -> str:
@@ -186,6 +189,13 @@ def _focal_px(tags: Mapping[int, Any], short_px: int, long_px: int) -> float | N
         equivalent_mm = taken_focal_px * (long_px / taken_long) / px_per_mm
     shortest, longest = PLAUSIBLE_EQUIVALENT_MM
     return equivalent_mm * px_per_mm if shortest <= equivalent_mm <= longest else None
+
+
+def _camera(tags: Mapping[int, Any], focal_px: float | None, diagonal_px: float) -> str | None:
+    make, model = (str(tags.get(tag) or "").strip("\0 ") for tag in (Tag.Make, Tag.Model))
+    if not (model and focal_px):
+        return None
+    return f"{make} {model.removeprefix(make).strip()} {focal_px / diagonal_px * FULL_FRAME_DIAGONAL_MM:.0f}mm".strip()
 
 
 def _positive(tags: Mapping[int, Any], tag: int) -> float:

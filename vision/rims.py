@@ -20,9 +20,9 @@ from .footprints import Footprint
 from .grids import Grid
 
 PX_PER_IN = 50
-REACH_PX = 10
-POINTS = 64
-PROFILES = ((2.0, 0.93), (2.5, 1.0), (3.4, 0.88), (3.4, 0.94), (3.6, 1.0), (4.0, 0.91))
+REACH_PX = 9
+POINTS = 48
+PROFILES = ((2.2, 0.95), (3.5, 0.89), (3.5, 0.94), (3.3, 1.0))
 """Thickness in mm, and the top's size against the bottom's."""
 NOISE = 36.0
 """The squared gradient at which an edge counts half."""
@@ -32,8 +32,8 @@ BLOCK_SHARPNESS = 13.0
 """As `SHARPNESS`, for each square root of a block's models: alike bases mislead alike."""
 BLOCK_BIAS_IN = 0.022
 """How far the network may misplace a whole block, along each axis."""
-TRAY_LIPS_MM = np.arange(-0.5, 7, 0.6)
-TRAY_PROFILES = ((1.5, 1.0), (3.0, 1.0))
+TRAY_LIPS_MM = np.arange(-0.4, 7, 0.75)
+TRAY_PROFILES = ((2.2, 1.0),)
 TRAY_SHARPNESS = 25.0
 
 _STEPS = np.arange(-REACH_PX, REACH_PX + 1) / PX_PER_IN
@@ -50,7 +50,7 @@ class Patch:
         half = self.middle + REACH_PX
         square = np.array([[0, 0], [2, 0], [2, 2], [0, 2]], np.float32) * half
         corners = np.nan_to_num(camera.to_photo(centre_in + (square - half) / PX_PER_IN))
-        fine = 2 if np.linalg.norm(corners[1] - corners[0]) > 3 * half else 1  # averaged, not skipped
+        fine = 2 if np.linalg.norm(corners[1] - corners[0]) > 3.4 * half else 1  # averaged, not skipped
         photo_from_patch = cv2.getPerspectiveTransform((square + 0.5) * fine - 0.5, corners.astype(np.float32))
         side, flags = 2 * half + 1, cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         patch = cv2.warpPerspective(pixels, photo_from_patch, (side * fine,) * 2, None, flags, cv2.BORDER_REPLICATE)
@@ -101,7 +101,7 @@ def refine_rim(footprint: Footprint, pixels: Pixels, camera: Camera) -> None:
     """Moves and turns a base to its likeliest place, and sets its errors from how sharply the photo fixes that."""
     patch = Patch(pixels, camera, footprint.centre_in, footprint.base)
     angle_sigma = min(max(footprint.angle_sigma_deg, 2.0), 6.0)
-    turns = np.zeros(1) if isinstance(footprint.base, Round) else np.linspace(-2.5, 2.5, 11) * angle_sigma
+    turns = np.zeros(1) if isinstance(footprint.base, Round) else np.linspace(-2.1, 2.1, 7) * angle_sigma
     fit = SHARPNESS * np.array([patch.match(footprint.base, footprint.angle_deg + turn) for turn in turns])
     fit -= 2.5 * np.log1p((SHIFTS_IN**2).sum(axis=1) / (3 * footprint.sigma_in**2))
     fit -= 2.0 * np.log1p((turns / angle_sigma) ** 2 / 3)[:, None, None]
@@ -116,7 +116,7 @@ def refine_rim(footprint: Footprint, pixels: Pixels, camera: Camera) -> None:
 
 
 def refine_grid(
-    grid: Grid, covariance: Floats, cells: Ints, base: Rect, pixels: Pixels, camera: Camera
+    grid: Grid, covariance: Floats, cells: Ints, base: Base, pixels: Pixels, camera: Camera
 ) -> tuple[Grid, Floats]:
     """The same for a whole block, whose rims move as one. Takes and returns what `fit_grid` gives."""
     angle_deg, slopes = math.degrees(grid.angle), grid.slopes(cells)
@@ -130,7 +130,7 @@ def refine_grid(
     tray_map = np.vstack([patch.match(tray, angle_deg, TRAY_PROFILES) for tray in trays])
 
     prior = 1.5 * covariance + np.diag([BLOCK_BIAS_IN**2, BLOCK_BIAS_IN**2, 0, 0])
-    draws = np.random.default_rng(0).standard_normal((600, 4))
+    draws = np.random.default_rng(0).standard_normal((400, 4))
     mean, spread = np.zeros(4), prior
     for _ in range(3):  # importance sampling, each round drawn about the last one's result
         steps = mean + 1.3 * draws @ np.linalg.cholesky(spread).T

@@ -26,6 +26,7 @@ from .views import Pyramid
 
 SIGMAS_95, ANGLE_SIGMAS_95 = 2.6, 2.2
 """A little more than a normal distribution needs, since the errors have longer tails."""
+LEAST_SCORE = 0.05
 HEIGHT_PER_WIDTH = 1.3
 
 
@@ -73,7 +74,7 @@ def fit_footprints(
     sightings: Sequence[Sighting], pixels: Pixels, camera: Camera, bases: Sequence[Base]
 ) -> list[Footprint]:
     """All the geometry after the network. Returns what is at least doubtful, the most believable first."""
-    footprints = [Footprint.of(seen) for seen in sightings]
+    footprints = [Footprint.of(seen) for seen in sightings if seen.score > LEAST_SCORE]
     if not footprints:
         return []
     read_paint(footprints, pixels, camera)
@@ -109,6 +110,7 @@ def _model(
         height_error_in=round(max(0.6, height / 2), 2),
         error_in=round(float(np.hypot(SIGMAS_95 * footprint.sigma_in, shared_error)), 3),
         shared_error_in=round(shared_error, 3),
+        seen_from_in=tuple(calibration.camera.eye_in.round(2).tolist()),
         block=None if footprint.block is None else f"b{footprint.block}",
         paint=hex_colour(footprint.paint),
         doubts=tuple(sorted(footprint.doubts)),

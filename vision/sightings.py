@@ -1,8 +1,7 @@
 """What the network saw, and how several looks at one base become one sighting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +15,7 @@ SAME_BASE = 0.36
 """Two sightings nearer than this share of a base's width are of one base."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Sighting:
     """One footprint, in inches on the table or, with no calibration, in the photo's pixels."""
 
@@ -29,23 +28,14 @@ class Sighting:
     """How good a look this was: less for a coarse one, or at a picture's border."""
     in_context: float = 0.0
     """Its score in a wide view. A tight crop flatters tokens and scenery, which a wide view tells from models."""
+    score: float = field(init=False)
+    width: float = field(init=False)
+    length: float = field(init=False)
+    """The least and the greatest span of the rim through the centre."""
 
-    @cached_property
-    def score(self) -> float:
-        return float(self.kind_scores.max())
-
-    @cached_property
-    def spans(self) -> Floats:
-        """The rim's width through the centre, in each of eight directions."""
-        return np.asarray(np.linalg.norm(self.rim[:8] - self.rim[8:], axis=1))
-
-    @cached_property
-    def width(self) -> float:
-        return float(self.spans.min())
-
-    @cached_property
-    def length(self) -> float:
-        return float(self.spans.max())
+    def __post_init__(self) -> None:
+        spans = np.hypot(*(self.rim[:8] - self.rim[8:]).T).tolist()
+        self.score, self.width, self.length = max(self.kind_scores.tolist()), min(spans), max(spans)
 
 
 def well_inside(found: Outlines, low_px: ArrayLike, high_px: ArrayLike) -> Floats:
@@ -62,19 +52,22 @@ def merged(sightings: Sequence[Sighting]) -> list[Sighting]:
     widths, weights, scores = (
         np.array([getattr(seen, key) for seen in ranked]) for key in ("width", "weight", "score")
     )
+    kinds = np.array([seen.kind_scores for seen in ranked])
     free, result = np.ones(len(ranked), bool), []
     for index, best in enumerate(ranked):
         if not free[index]:
             continue
-        apart = np.hypot(*(centres - best.centre).T)
-        same = free & (apart <= SAME_BASE * np.minimum(widths, best.width)) & _alike(widths, best.width, 1.6)
-        free &= ~same
-        looks = np.flatnonzero(same)
-        trust = weights[looks] * scores[looks] ** 4 * (apart[looks] <= 0.2 * best.width)
-        centre = np.average(centres[looks], axis=0, weights=trust)
-        kinds = np.average([ranked[look].kind_scores for look in looks], axis=0, weights=weights[looks])
-        in_context = max(ranked[look].in_context for look in looks)
-        result.append(Sighting(centre, best.rim + centre - best.centre, kinds, float(weights[looks].sum()), in_context))
+        apart = np.hypot(centres[:, 0] - best.centre[0], centres[:, 1] - best.centre[1])
+        looks = np.flatnonzero(free & (apart <= SAME_BASE * np.minimum(widths, best.width)))
+        looks = looks[_alike(widths[looks], best.width, 1.6)]
+        free[looks] = False
+        if len(looks) > 1:
+            trust = weights[looks] * scores[looks] ** 4 * (apart[looks] <= 0.2 * best.width)
+            centre, weight = trust @ centres[looks] / trust.sum(), float(weights[looks].sum())
+            in_context = max(ranked[look].in_context for look in looks)
+            rim = best.rim + centre - best.centre
+            best = Sighting(centre, rim, weights[looks] @ kinds[looks] / weight, weight, in_context)
+        result.append(best)
     return sorted(result, key=lambda seen: -seen.score)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.bases import Base, Oval, Rect, Round, base_name, standard_bases
+from ..core.lengths import MM_PER_IN
 from .footprints import Footprint, near_pairs
 from .paint import likeness
 
@@ -16,6 +17,9 @@ RARITY = {"20": 2.0, "28.5": 0.4, "30": 0.7, "40x12": 0.5}
 VOTE_GAP_IN = 2.0
 MOST_DISSENT = 3.0
 """A neighbour's vote is capped, so a leader on a larger base keeps it."""
+CLOSE_CALL = 1.0
+"""When another size is within this of the chosen one's cost, the player is asked to check."""
+MOST_CROWDING = 4.0
 ODD_SIZE = 6.0
 """A misfit past which a clearly seen base is of no listed size, and is given as measured."""
 
@@ -24,7 +28,7 @@ def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> No
     """Stands each on one of the bases `in_play`, or of those commonly sold. A hull keeps its measured size."""
     bases = in_play or standard_bases()
     misfits = _misfits(footprints, bases)
-    own = misfits + [0 if in_play else RARITY.get(base_name(base), 0) for base in bases]
+    own = misfits + _crowding(footprints, bases) + [0 if in_play else RARITY.get(base_name(base), 0) for base in bases]
     first, second, _ = near_pairs(footprints, VOTE_GAP_IN)
     voter, hearer = np.r_[first, second], np.r_[second, first]
     beliefs = np.array([footprint.belief for footprint in footprints])
@@ -41,7 +45,8 @@ def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> No
         on_table = (beliefs**2 / shares.sum(axis=1)) @ shares
         costs = own + 0.7 * heard / crowd - 0.35 * np.log(0.3 + np.minimum(on_table, 10))
 
-    for footprint, choice, misfit in zip(footprints, costs.argmin(axis=1), misfits, strict=True):
+    close_calls = (costs < costs.min(axis=1, keepdims=True) + CLOSE_CALL).sum(axis=1) > 1
+    for footprint, choice, misfit, close in zip(footprints, costs.argmin(axis=1), misfits, close_calls, strict=True):
         footprint.misfit = float(misfit[choice])
         if footprint.is_hull:
             footprint.stand_on(_to_the_millimetre(footprint.as_rect))
@@ -50,6 +55,8 @@ def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> No
             footprint.doubts.add("size")
         else:
             footprint.stand_on(bases[choice])
+            if close:
+                footprint.doubts.add("size")
 
 
 def _misfits(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
@@ -64,6 +71,21 @@ def _misfits(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
     kinds = np.array([f.seen.kind_scores[:2] for f in footprints]) + 0.01
     kind = -np.log(kinds / kinds.max(axis=1, keepdims=True))[:, is_rect]
     return np.asarray(2.5 * np.log1p(scale**2 / 4) + 2.5 * np.log1p(proportion**2 / 4) + kind)
+
+
+def _crowding(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
+    """(footprints, bases): the cost of each size that would overlap a like neighbour. Bases never overlap."""
+    first, second, apart = near_pairs(footprints, 0.3)
+    scores, widths, sigmas = np.array([(f.seen.score, f.seen.width, f.sigma_in) for f in footprints]).T
+    alike = (abs(np.log(widths[first] / widths[second])) < 0.2) & (apart > 0.6 * widths[first])
+    alike &= np.minimum(scores[first], scores[second]) > 0.5
+    first, second, apart = first[alike], second[alike], apart[alike]
+    overlaps = np.maximum(0, np.array([min(b.width_mm, b.depth_mm) for b in bases]) / MM_PER_IN - apart[:, None])
+    costs = 2.5 * np.log1p(overlaps**2 / (sigmas[first] ** 2 + sigmas[second] ** 2)[:, None] / 4)
+    crowding = np.zeros((len(footprints), len(bases)))
+    np.add.at(crowding, np.r_[first, second], np.vstack([costs, costs]))
+    # Sizes far larger than the outline are ruled out already. A cap keeps this from choosing the shape instead.
+    return np.minimum(crowding, MOST_CROWDING)
 
 
 def _as_measured(footprint: Footprint) -> Base:

@@ -1,7 +1,7 @@
 """Looks over a calibrated photo: once coarsely at the whole mat, then closely wherever there may be a base."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import TypeAlias
@@ -14,6 +14,7 @@ from ..core.table import Mat
 from ..models.detector import Detector
 from ..models.outlines import Outlines
 from .crops import group_boxes
+from .light import with_full_contrast
 from .sightings import FAINTEST, Sighting, merged, well_inside
 from .standing_out import standing_out
 from .views import Pyramid, view_of
@@ -26,10 +27,14 @@ COARSE_PX_PER_IN = (15.0, 24.0)
 """The whole mat is seen in about `COARSE_PIXELS`, within these scales. At 15, a base is placed to an inch."""
 COARSE_WEIGHT = 0.12
 TILE_PX = 560
+UPRIGHT_TILES_FROM_DEG = 38
+"""Turning a tile to stand its figures upright can double its pixels, so it is put off longer than for a crop."""
 CLOSE_PX_PER_IN = (42.0, 34.0, 27.0)
 AGAIN_PX_PER_IN = (54.0, 24.0, 19.0)
 SIZE_STEPS_IN = (2.2, 3.2)
 """A small, a middling and a large base are each seen at a scale of their own, in the second look and the third."""
+USUAL_IN = 1.1
+"""Small bases that are wider than this need fewer pixels to the inch."""
 MARGIN_IN, FIGURE_IN = 0.7, 1.2
 UNSURE = (0.08, 0.6)
 """Scores between these earn a third look."""
@@ -47,9 +52,11 @@ def survey(pyramid: Pyramid, mat: Mat, detector: Detector, within_in: Sequence[B
         found = _sightings(views, detector.find(pictures, FAINTEST), weight)
         return [s for s in found if _is_in(s.centre, boxes) and s.width > SMALLEST_IN and s.length < LARGEST_IN]
 
-    def look_closely(rims: Sequence[Floats], scales: Sequence[float]) -> list[Sighting]:
+    def look_closely(
+        rims: Sequence[Floats], scales: Sequence[float], develop: Callable[[Pixels], Pixels]
+    ) -> list[Sighting]:
         views = _crops(camera, rims, scales)
-        return look(views, [pyramid.seen_by(view) for view in views], 1.0)
+        return look(views, [develop(pyramid.seen_by(view)) for view in views], 1.0)
 
     scale = float(np.clip(math.sqrt(COARSE_PIXELS / (mat.width_in * mat.depth_in)), *COARSE_PX_PER_IN))
     if not (tiles := [tile for box in boxes for tile in _tiles(camera, box, scale)]):
@@ -58,9 +65,9 @@ def survey(pyramid: Pyramid, mat: Mat, detector: Detector, within_in: Sequence[B
     coarse = [replace(seen, in_context=seen.score) for seen in look(tiles, pictures, COARSE_WEIGHT)]
     rims = [seen.rim for seen in _not_on_a_clear_base(merged(coarse))]
     rims += _overlooked([place for place in standing_out(tiles, pictures) if _is_in(place, boxes)], coarse)
-    close = look_closely(rims, CLOSE_PX_PER_IN)
+    close = look_closely(rims, CLOSE_PX_PER_IN, np.asarray)
     unsure = [seen for seen in _not_on_a_clear_base(merged(coarse + close)) if _needs_a_third_look(seen)]
-    return merged(coarse + close + look_closely([seen.rim for seen in unsure], AGAIN_PX_PER_IN))
+    return merged(coarse + close + look_closely([seen.rim for seen in unsure], AGAIN_PX_PER_IN, with_full_contrast))
 
 
 def _sightings(views: Sequence[Camera], outlines: Sequence[Outlines], weight: float) -> Iterator[Sighting]:
@@ -108,7 +115,7 @@ def _tiles(camera: Camera, box: Floats, px_per_in: float) -> Iterator[Camera]:
         reach = np.hypot(*(points - camera.eye_in)[:, :2].T) / camera.eye_in[2]
         seen = camera.sees(points, -0.05 * max(camera.size_px)) & (reach < math.tan(math.radians(MOST_LEAN_DEG)))
         if seen.any():
-            yield view_of(camera, points[seen], px_per_in, MARGIN_IN * px_per_in)
+            yield view_of(camera, points[seen], px_per_in, MARGIN_IN * px_per_in, UPRIGHT_TILES_FROM_DEG)
 
 
 def _crops(camera: Camera, rims: Sequence[Floats], scales: Sequence[float]) -> list[Camera]:
@@ -121,5 +128,7 @@ def _crops(camera: Camera, rims: Sequence[Floats], scales: Sequence[float]) -> l
         size, feet = int(sizes[group[0]]), np.vstack([rims[index] for index in group])
         heads = np.insert((boxes[group, :2] + boxes[group, 2:]) / 2, 2, FIGURE_IN * (1 + size), axis=1)
         points = np.vstack([np.insert(feet, 2, 0, axis=1), heads])
-        views.append(view_of(camera, points, scales[size], MARGIN_IN * (1 + 0.6 * size) * scales[size]))
+        width_in = np.quantile((boxes[group, 2:] - boxes[group, :2]).min(axis=1), 0.25) - 2 * MARGIN_IN
+        scale = scales[size] * (np.clip(USUAL_IN / width_in, 0.8, 1) if size == 0 else 1)
+        views.append(view_of(camera, points, scale, MARGIN_IN * (1 + 0.6 * size) * scale))
     return sorted(views, key=lambda view: -math.prod(view.size_px))

@@ -26,7 +26,9 @@ def propose_units(footprints: Sequence[Footprint]) -> list[list[Footprint]]:
 def _are_comrades(one: Footprint, other: Footprint) -> bool:
     if one.block is not None and other.block is not None:
         return one.block == other.block
-    return one.base == other.base and not one.is_hull and bool(likeness(one.paint, other.paint) > 0.4)
+    # A loose model may be a size out, since sizes are hard to tell apart, or a leader may be a size up.
+    alike = one.base.shape == other.base.shape and abs(np.log(one.sides_in / other.sides_in)).max() < 0.15
+    return bool(alike and likeness(one.paint, other.paint) > 0.08)
 
 
 def propose_sides(units: Sequence[Sequence[Footprint]]) -> list[str]:

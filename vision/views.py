@@ -46,12 +46,14 @@ def _sample(picture: Pixels, places: Floats, interpolation: int) -> Pixels:
     return cv2.remap(picture, places[..., 0], places[..., 1], interpolation, borderValue=(PADDING_GREY,) * 3)
 
 
-def view_of(camera: Camera, points_in: Floats, px_per_in: float, margin_px: float) -> Camera:
+def view_of(
+    camera: Camera, points_in: Floats, px_per_in: float, margin_px: float, upright_from_deg: float = UPRIGHT_FROM_DEG
+) -> Camera:
     """The smallest view from the camera's place that holds `points_in` (n, 3), with that scale at their middle."""
     middle = np.append((points_in[:, :2].min(axis=0) + points_in[:, :2].max(axis=0)) / 2, 0)
     sight = middle - camera.eye_in
     distance = float(np.linalg.norm(sight))
-    upright = -sight[2] < distance * math.cos(math.radians(UPRIGHT_FROM_DEG))
+    upright = -sight[2] < distance * math.cos(math.radians(upright_from_deg))
     view = Camera.looking_at(
         middle, camera.eye_in, (1, 1), px_per_in * distance, up=(0, 0, 1) if upright else (0, 1, 0)
     )
