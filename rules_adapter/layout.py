@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -41,7 +41,10 @@ class Layout:
         self.members: dict[str, list[str]] = {}
         for name in sorted(self.models):
             self.members.setdefault(self.models[name].unit or name, []).append(name)
-        self.contacts = {frozenset(pair) for pair in table.contacts}
+        self.contacts: dict[str, set[str]] = {}
+        for first, second in table.contacts:
+            self.contacts.setdefault(first, set()).add(second)
+            self.contacts.setdefault(second, set()).add(first)
         self.has_errors = any(piece.error_in for piece in table.terrain) or any(
             model.error_in or model.facing_error_deg or model.height_error_in for model in table.models
         )
@@ -155,8 +158,10 @@ class Block:
         self.ids = frozenset(figure.id for figure in figures)
         self.centre = _mean(figure.centre[0] for figure in figures), _mean(figure.centre[1] for figure in figures)
         self.reach_in = max(math.dist(self.centre, figure.centre) + figure.reach_in for figure in figures)
-        self.error_in = _mean(figure.model.error_in for figure in figures)
-        self.own_error_in = _mean(own_error_in(figure.model) for figure in figures)
+        # A fit has pooled its models' errors. Ranks that merely touch are as doubtful as their worst base.
+        pooled: Callable[[Iterable[float]], float] = _mean if figures[0].model.block else max
+        self.error_in = pooled(figure.model.error_in for figure in figures)
+        self.own_error_in = pooled(own_error_in(figure.model) for figure in figures)
         self.facing_error_deg = _mean(figure.model.facing_error_deg for figure in figures)
 
 

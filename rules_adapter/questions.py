@@ -18,6 +18,9 @@ PartyId = Annotated[Id, Field(description="A model's or a unit's id.", json_sche
 ModelId = Annotated[Id, Field(description="A model's id.", json_schema_extra={"x-names": "model"})]
 UnitId = Annotated[Id, Field(description="A unit's id.", json_schema_extra={"x-names": "unit"})]
 TerrainId = Annotated[Id, Field(description="A terrain piece's id.", json_schema_extra={"x-names": "terrain"})]
+PlaceId = Annotated[
+    Id, Field(description="A model's, a unit's or a terrain piece's id.", json_schema_extra={"x-names": "any"})
+]
 Points = Annotated[tuple[Point, ...], Field(max_length=MAX_LIST)]
 
 

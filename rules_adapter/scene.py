@@ -137,8 +137,10 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         if not regions:
             return []
         (start, end), width_in = _capsule(regions)
-        near = sorted(self._layout.model_index.near(start, end, width_in + within_in))
-        return [self.figure(name) for name in near if wanted is None or wanted(self._layout.figure(name))]
+        near = set(self._layout.model_index.near(start, end, width_in + within_in))
+        if contacts := self._layout.contacts:  # players may declare a contact between bases measured far apart
+            near.update(*[contacts[name] for name in near if name in contacts])
+        return [self.figure(name) for name in sorted(near) if wanted is None or wanted(self._layout.figure(name))]
 
     def squads_near(
         self, regions: Sequence[Region], within_in: float = 0.0, but: Container[str] = ()
@@ -186,7 +188,7 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         return any(overlaps(leg, other, hair_in + SLACK_IN) for leg in legs)
 
     def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
-        return bool(self._layout.contacts) and frozenset((a.id, b.id)) in self._layout.contacts
+        return b.id in self._layout.contacts.get(a.id, ())
 
     def remember(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
         """Does the work once for this scene. On `measured`, that is once for the whole question."""

@@ -7,7 +7,7 @@ from .lines import Span, crosses, flanks, joined, length_inside_in, runs_inside,
 from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg, heading, path_length_in, turn_deg
 from .regions import Region, clipped, disc, hull, oval, rectangle, swept, wedge
 from .routes import shortest_route
-from .sight import Sight, between, critical_lines, sight
+from .sight import Sight, between, critical_lines, screens, sight
 
 __all__ = [
     "SLACK_IN",
@@ -43,6 +43,7 @@ __all__ = [
     "rectangle",
     "room_in",
     "runs_inside",
+    "screens",
     "shadows",
     "shortest_route",
     "sight",

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Generic, NamedTuple
 
-from .gaps import gap, least_gap_in
-from .lines import chords, outline_crossings
+from .gaps import gap, least_gap_in, overlaps
+from .lines import chords, crosses, flanks, outline_crossings
 from .points import SLACK_IN, Point, Segment, off_segment_in
 from .regions import AnyRegion, Region
 
@@ -191,6 +191,16 @@ def sight(viewer: Region, target: Region, obstacles: Iterable[AnyRegion]) -> Sig
             blockers.append(blocker)
             batches.append(search.past(blocker))
     return Sight(None, tuple(blockers))
+
+
+def screens(obstacle: Region, eye: Point, region: Region) -> bool:
+    """Whether the obstacle meets some line from the eye to a point of a disc or a convex polygon."""
+    cone = Region([eye, *flanks(region, eye)])
+    return (
+        any(crosses(obstacle, eye, flank) for flank in cone.points[1:])
+        or any(map(cone.holds, obstacle.points))
+        or overlaps(region, obstacle)
+    )
 
 
 def critical_lines(viewer: Region, target: Region, obstacles: Iterable[Region]) -> Iterator[Segment]:

@@ -159,6 +159,15 @@ def test_shadows(dice):
     assert hidden_in / math.dist(*side) == pytest.approx(shapely.intersects(drawn(*obstacles), lines).mean(), abs=0.01)
 
 
+@given(DICE)
+def test_screens_and_flanks(dice):
+    eye, obstacle, target = (0, -8), region(dice, 3), convex(dice, 2)
+    if len(target.points) != 2:
+        lines = drawn(target, g.disc(eye, 0.0001)).convex_hull
+        if lines.distance(drawn(obstacle)) > ROUGH_IN or lines.intersection(drawn(obstacle)).area > 1e-4:
+            assert g.screens(obstacle, eye, target) == lines.intersects(drawn(obstacle))
+
+
 def test_a_route_round_a_pillar_is_two_tangents_and_an_arc():
     route = g.shortest_route((-5, 0), 0.5, [g.disc((5, 0), 0.5)], [g.disc((0, 0), 1.5)])
     assert g.path_length_in(route) == pytest.approx(2 * math.sqrt(21) + 4 * math.asin(0.4) - 1, abs=0.005)

@@ -36,7 +36,7 @@ def test_distance_runs_between_the_nearest_base_edges(other, distance_in):
 
 
 def test_declared_contact_outranks_the_positions():
-    position = table(model("a1", 10, 10), model("b1", 11.4, 10), contacts=[["b1", "a1"]], game="opr")
+    position = table(model("a1", 10, 10), model("b1", 19, 10), contacts=[["b1", "a1"]], game="opr")
     assert answer(position, "distance", "A", "B")["distance_in"] == 0
     assert answer(position, "engaged", "A")["verdict"] == "yes"
 

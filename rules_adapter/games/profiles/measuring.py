@@ -16,7 +16,7 @@ from ...geometry import Frame, Gap, Region, Segment, bearing_deg, disc, gap, gap
 from ...geometry.areas import wholly_inside
 from ...geometry.gaps import covers, least_gap_in
 from ...pieces import ids
-from ...questions import Between, PartyId, Ranged
+from ...questions import Between, PartyId, PlaceId, Ranged
 from .settings import Battle, Model, Reach, profile_of
 
 _ROUGH_IN = 0.05
@@ -144,7 +144,7 @@ class Within(Ranged):
 
     ask: Literal["within"] = "within"
     from_: PartyId = Field(alias="from")
-    to: PartyId | None = Field(default=None, description="A model's, a unit's or a terrain piece's id.")
+    to: PlaceId | None = None
     to_in: Point | None = Field(default=None, description="A point on the mat, in place of `to`.")
     wholly: bool = Field(default=False, description="Every part of each base must be.")
 
