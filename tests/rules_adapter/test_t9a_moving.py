@@ -1,12 +1,19 @@
 """The 9th Age: charges, the room for them, and moves."""
 
+import random
+
 import pytest
+import shapely
 
 from support.regiments import asked, battle, changed, ranked
 from support.tables import box, model
 from tapeless.core.refusal import Refusal
 from tapeless.rules_adapter import find_game
 from tapeless.rules_adapter.answers import MissingFact
+from tapeless.rules_adapter.games.t9a.room import find_room
+from tapeless.rules_adapter.games.t9a.units import regiment
+from tapeless.rules_adapter.layout import layout_of
+from tapeless.rules_adapter.scene import Scene
 
 FOOT = {"advance_in": 4, "march_in": 8}
 CHARGER, MOVER = ranked("A", 30, 10, 4, 8), ranked("A", 30, 20, 4, 8)
@@ -86,6 +93,8 @@ def test_a_missing_rate_is_asked_for():
         asked(battle(CHARGER, TARGET), "charge", "A", "B")
     with pytest.raises(MissingFact, match="`fly`"):
         charge(CHARGER, TARGET, fly=True)
+    answer = asked(battle(model("a1", 30, 10, 60), TARGET, A={"war_machine": True}), "charge", "A", "B")
+    assert (answer.reason, answer.roll_needed) == ("state", None)
 
 
 def test_the_roll_is_unsure_near_a_whole_inch():
@@ -124,6 +133,35 @@ HEDGED = [ranked("C", 27.4, 18, 1, 12), ranked("D", 32.6, 19, 1, 12)]
 def test_room_to_wheel_and_close_leaves_the_verdict_alone(pieces, options, room):
     answer = charge(CHARGER, *pieces, **options)
     assert (answer.verdict, answer.room) == ("yes", room)
+
+
+def crowded_charge(seed):
+    """A slanted target among a few small rocks, and the rocks as one Shapely shape."""
+    dice = random.Random(seed)
+    target = ranked("B", dice.uniform(25, 35), dice.uniform(17, 21), 4, 8, dice.uniform(240, 300))
+    ground = shapely.box(28, 8, 32, 10) | shapely.MultiPoint([(b["x_in"], b["y_in"]) for b in target]).buffer(1)
+    spots = [(dice.uniform(23, 36), dice.uniform(8, 22)) for _ in range(5)]
+    boxes = [(x, y, x + 1, y + 1) for x, y in spots if not shapely.box(x, y, x + 1, y + 1).intersects(ground)]
+    field = battle(CHARGER, target, *(rock(*each, name=f"t{n}") for n, each in enumerate(boxes)), A=FOOT)
+    return field, shapely.union_all([shapely.box(*each) for each in boxes])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_path_that_is_found_is_legal(seed):
+    field, rocks = crowded_charge(seed)
+    scene = Scene(layout_of(field, find_game("t9a")))
+    unit, target = regiment(scene, "A"), regiment(scene, "B")
+    path = find_room(scene, unit, unit.boundary, unit.troops, target, fly=False, lean=0)
+    if path.room == "none":
+        assert path.blockers
+        return
+    poses = [leg.start.placed(leg.frame_at(step / 20)).inset(0.003) for leg in path.legs for step in range(21)]
+    solid = rocks | shapely.Polygon(target.boundary.points)
+    assert not shapely.intersects(solid, shapely.polygons([pose.points for pose in poses])).any()
+    end, charged = path.legs[-1].end, path.turned_target or target.boundary
+    side = charged.side(target.boundary.arc_of(unit.boundary.location))
+    assert shapely.LineString(end.side("front")).distance(shapely.LineString(side)) < 0.003
+    assert abs(end.frame.local(side[0])[0] - end.frame.local(side[1])[0]) < 0.003
 
 
 def test_room_is_unsure_when_the_gap_is_within_the_errors():
@@ -231,4 +269,5 @@ def test_a_step_is_one_manoeuvre():
 
 def test_the_longest_move_is_a_charge_or_a_march():
     longest = find_game("t9a").longest_move_in
-    assert [longest(battle(MOVER, A=traits), "A") for traits in ({}, FOOT, FOOT | {"fly": [9, 22]})] == [None, 16, 22]
+    rates = {}, FOOT, FOOT | {"fly": [4, 22]}
+    assert [longest(battle(MOVER[:4], A=traits), "A") for traits in rates] == [None, pytest.approx(4 + 12 + 3), 22]

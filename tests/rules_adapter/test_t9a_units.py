@@ -113,6 +113,13 @@ def test_a_block_as_scanned_is_legal_before_its_front_is_picked(gap_in):
     assert (answer.files, answer.ranks, answer.unsure) == (3, 12, {})
 
 
+def test_bases_that_overlap_a_hair_are_legal_whatever_their_error():
+    dice = random.Random(1)
+    models = ranked("A", 30, 20, 5, 18, size=(20, 20), gap_in=-0.01, error_in=0.15, facing_error_deg=6)
+    models = [each | {"y_in": each["y_in"] + dice.uniform(-0.04, 0.04)} for each in models]
+    assert asked(battle(models), "cohesion", "A").verdict == "yes"
+
+
 def test_a_stray_near_the_slack_is_too_close():
     models = ranked("A", 30, 20, 5, 15, error_in=0.05)
     assert asked(battle(changed(models, a15={"y_in": 17.32})), "cohesion", "A").verdict == "too_close"

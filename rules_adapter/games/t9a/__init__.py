@@ -1,6 +1,7 @@
 """The 9th Age: Fantasy Battles, 2nd edition (2023). Brackets cite the headings of the French rulebook."""
 
 from ...game import Game
+from ...geometry import Region
 from ...pieces import Squad
 from ...traits import Traits
 from .charging import BEST_ROLL, Charge
@@ -18,14 +19,15 @@ from .traits import ModelTraits
 
 
 def _longest_move_in(unit: Squad[ModelTraits, Traits]) -> float | None:
-    """A march, or a charge on the best roll. A charge's wheel and lining up are free, so its rear may go further."""
+    """A march, or a charge on the best roll. A charge's wheel and lining up are free, so a far corner goes further."""
+    spread_in = 2 * Region([model.centre for model in unit.figures]).reach_in
     moves_in = []
     for model in unit.figures:
         advance_in, march_in = model.traits.advance_in, model.traits.march_in
         if advance_in is None or march_in is None:
             return None
         flying_advance_in, flying_march_in = model.traits.fly or (0, 0)
-        moves_in += [max(advance_in, flying_advance_in) + BEST_ROLL, march_in, flying_march_in]
+        moves_in += [max(advance_in, flying_advance_in) + BEST_ROLL + spread_in, march_in, flying_march_in]
     return max(moves_in)
 
 

@@ -14,7 +14,7 @@ from ....core.refusal import Refusal, quoted
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, Stepped, yes_if
-from ...geometry import gap_in
+from ...geometry import gap, gap_in
 from ...pieces import listed
 from ...questions import Between
 from . import sketches
@@ -67,7 +67,9 @@ def _room_finding(path: Path, target: str) -> str:
 class ChargeAnswer(Ruling):
     distance_in: float = Field(description="From boundary to boundary. The path's length does not matter.")
     side: Side = Field(description="The side charged: the target's arc that the charger is located in.")
-    roll_needed: int = Field(description="The least dice total that reaches, never below 2.")
+    roll_needed: int | None = Field(
+        description="The least dice total that reaches, never below 2. Null if it cannot charge and has no Advance."
+    )
     probability: Stepped = Field(description="Of rolling it, from 0 to 1; 0 if the charge cannot be declared.")
     stand_and_shoot: bool = Field(description="Whether the positions allow that reaction.")
     reason: Literal["state", "range", "sight"] | None = Field(description="The first test to fail, in this order.")
@@ -91,15 +93,18 @@ class Charge(Between):
     def answer(self, scene: Battle) -> ChargeAnswer:
         unit, target = regiment(scene, self.from_), regiment(scene, self.to)
         charger, troops = footprint(scene, self.from_), self._chargers(scene, unit)
-        advance_in, distance_in = troops.rate_in("advance_in", self.fly), gap_in(charger, target.boundary)
-        stand_and_shoot = may_stand_and_shoot(charger, target.boundary, advance_in)
+        finding, distance_in = self._bar(unit, troops, target), gap_in(charger, target.boundary)
+        is_rated = not finding or all(traits.advance_in is not None for traits in troops.traits.values())
+        advance_in = troops.rate_in("advance_in", self.fly) if is_rated else 0
+        stand_and_shoot = is_rated and may_stand_and_shoot(charger, target.boundary, advance_in)
+        target.boundary.need_front()
         side = target.boundary.arc_of(charger.location)
         needed = max(math.ceil(distance_in - advance_in - EQUAL_IN), LEAST_ROLL)
         where = f"the {side} of {target.id}, {scene.length(distance_in)} away"
 
         reason: Literal["state", "range", "sight"] | None = None
         lookout = Lookout(Corridor(scene, self.from_, target.id))
-        if finding := self._bar(unit, troops, target):
+        if finding:
             reason = "state"
         elif needed > BEST_ROLL:
             reason, finding = "range", f"that is beyond its Advance + 12, {scene.length(advance_in + BEST_ROLL)}"
@@ -118,7 +123,7 @@ class Charge(Between):
             )
 
         def shapes() -> Iterator[Shape]:
-            yield from sketches.arcs(target.boundary, side, _ARC_DRAWN_IN)
+            yield from sketches.arcs(target.boundary, side, _ARC_DRAWN_IN, "to")
             if reason == "sight":
                 yield from sight_shapes(lookout, charger, target.boundary, {})
                 return
@@ -129,13 +134,13 @@ class Charge(Between):
                 yield from trail(path.legs, "yes")
                 yield from drawing.outlines(filter(None, [path.turned_target]), "to", filled=False, dashed=True)
                 yield from drawing.outlines((blocker.polygon for blocker in path.blockers), "no")
-            yield from sketches.measured(scene, charger, target.boundary, yes_if(not reason))
+            yield from scene.tape(gap(charger, target.boundary), yes_if(not reason))
 
         return ChargeAnswer(
             verdict=yes_if(not reason),
             distance_in=distance_in,
             side=side,
-            roll_needed=needed,
+            roll_needed=needed if is_rated else None,
             probability=probability,
             stand_and_shoot=stand_and_shoot,
             reason=reason,

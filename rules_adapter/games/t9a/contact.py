@@ -8,7 +8,7 @@ from pydantic import Field
 from ....core.refusal import Refusal, quoted
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Frame, Span, gap_in, heading, joined, pairs_within, turn_deg
+from ...geometry import Frame, Span, gap, gap_in, heading, joined, pairs_within, turn_deg
 from ...questions import Question, UnitId
 from . import sketches
 from .footprints import SIDE_TURNS_DEG, Footprint, Side
@@ -122,7 +122,7 @@ class Contact(Question):
                 lambda: [
                     *sketches.parties(first.boundary, second.boundary),
                     *drawing.outlines([*map(first.base, from_models), *map(second.base, to_models)], "yes"),
-                    *([] if side else sketches.measured(scene, first.boundary, second.boundary, "no")),
+                    *([] if side else scene.tape(gap(first.boundary, second.boundary), "no")),
                 ]
             ),
         )

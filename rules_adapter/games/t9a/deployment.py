@@ -12,10 +12,10 @@ from ....core.shapes import Shape
 from ....core.table import Mat
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Point, Region, covers, disc, gap_in
+from ...geometry import Point, Region, covers, disc, gap, gap_in, room_in
 from ...questions import AboutUnit, Declared, UnitId
 from . import sketches
-from .footprints import Footprint, inside_edge_in
+from .footprints import Footprint
 from .limits import EQUAL_IN, at_least, beyond
 from .traits import Battle
 from .units import Regiment, gaps_to, regiment
@@ -117,7 +117,7 @@ class Deployment(AboutUnit, Seat):
     def answer(self, scene: Battle) -> DeploymentAnswer:
         unit, zone = regiment(scene, self.unit), self.zone(self.type, scene.table.mat)
         boundary = unit.boundary
-        clear_in, off_table_in = zone.clear_in(boundary), -inside_edge_in(scene, boundary)
+        clear_in, off_table_in = zone.clear_in(boundary), -room_in(scene.mat, boundary)
         in_zone = not beyond(off_table_in, 0) and zone.ground.holds(boundary.centre) and beyond(clear_in, 0)
         if beyond(off_table_in, 0):
             ruled = _Ruled(False, f"is {scene.length(off_table_in)} over the table's edge")
@@ -145,7 +145,7 @@ class Deployment(AboutUnit, Seat):
                 yield from sketches.tapes(scene, boundary, [ruled.against.boundary], verdict)
             elif clear_in:
                 nearest = min(map(Region, pairwise(zone.limit)), key=lambda edge: gap_in(boundary, edge))
-                yield from sketches.measured(scene, boundary, nearest, verdict)
+                yield from scene.tape(gap(boundary, nearest), verdict)
 
         readings = []
         if self.type == "encircle" and self.role == "defender":

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import gap_in
+from ...geometry import gap, gap_in
 from ...pieces import listed
 from ...questions import AboutUnit, ModelId, PartyId, Question
 from . import sketches
@@ -116,7 +116,7 @@ class Aura(Question):
                 lambda: [
                     *(drawing.ring([base], range_in) if range_in else ()),
                     *drawing.parties([base], [target.boundary]),
-                    *sketches.measured(scene, base, target.boundary, yes_if(applies)),
+                    *scene.tape(gap(base, target.boundary), yes_if(applies)),
                 ]
             ),
         )

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from ...geometry import Frame, Point, Region, Segment, along, clipped
 from ...geometry.regions import rectangle_corners
 from .limits import EQUAL_IN, at_least
-from .traits import Battle, Model
+from .traits import Model
 
 Side: TypeAlias = Literal["front", "left", "rear", "right"]
 
@@ -121,9 +121,3 @@ class Footprint(Region):
         part = clipped(target, out.point(1 - EQUAL_IN, half_in + 1), left_corner)
         part = part and clipped(part, right_corner, out.point(1 - EQUAL_IN, -half_in - 1))
         return part and clipped(part, left_corner, right_corner)
-
-
-def inside_edge_in(scene: Battle, region: Region) -> float:
-    """How far the region is inside the table's edge; negative when it sticks out."""
-    (left, right), (near, far), mat = region.extent((1, 0)), region.extent((0, 1)), scene.table.mat
-    return min(left, near, mat.width_in - right, mat.depth_in - far)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from ....core.shapes import Shape, Tone
 from ... import drawing
-from ...geometry import Frame, Point, Region, gap_in, hull
+from ...geometry import Frame, Point, Region, gap_in, hull, room_in
 from ...geometry.gaps import least_gap_in
-from .footprints import Footprint, inside_edge_in
+from .footprints import Footprint
 from .limits import EQUAL_IN
-from .traits import Battle
 
 _LEAST_STEP_IN = 0.04
 _DRAWN_STEPS = 12
@@ -75,10 +74,10 @@ class Leg(NamedTuple):
             return None
         return self.first_breach(lambda frame: gap_in(core.placed(frame), obstacle) - limit_in - EQUAL_IN)
 
-    def leaves_table(self, scene: Battle, front_only: bool) -> Footprint | None:
+    def leaves_table(self, mat: Region, front_only: bool) -> Footprint | None:
         def spare_in(frame: Frame) -> float:
             boundary = self.start.placed(frame)
-            return inside_edge_in(scene, boundary.front_edge if front_only else boundary) + EQUAL_IN
+            return room_in(mat, boundary.front_edge if front_only else boundary) + EQUAL_IN
 
         return self.first_breach(spare_in)
 

@@ -10,7 +10,7 @@ from ....core.shapes import Shape, Tone
 from ....core.table import Length, Point
 from ... import drawing
 from ...answers import Answer, Ruling, yes_if
-from ...geometry import Region, disc, gap_in
+from ...geometry import Region, disc, gap, gap_in
 from ...questions import AboutUnit, Between, PartyId, Question, Ranged, TerrainId
 from . import sketches
 from .footprints import Footprint, Side
@@ -53,7 +53,7 @@ class _Measure(Question):
 
     def shapes(self, scene: Battle, tone: Tone) -> list[Shape]:
         origin, target = self.ends(scene)
-        return [*drawing.parties([origin], [target]), *sketches.measured(scene, origin, target, tone)]
+        return [*drawing.parties([origin], [target]), *scene.tape(gap(origin, target), tone)]
 
 
 class DistanceAnswer(Answer):

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from ...geometry import Frame, Point, Region, along, bearing_deg, gap_in, turn_deg
-from .footprints import Footprint, Side, inside_edge_in
+from ...geometry import Frame, Point, Region, along, bearing_deg, gap_in, room_in, turn_deg
+from .footprints import Footprint, Side
 from .lanes import Lane
 from .legs import Leg
 from .limits import at_least, within
@@ -59,7 +59,7 @@ def _polygon(region: Region, grown_in: float = 0.0) -> Region:
 
 
 class _Search:
-    """With no `side`, the target may be hit anywhere. With no `table`, its edge is no bar."""
+    """With no `side`, the target may be hit anywhere. With no `mat`, its edge is no bar."""
 
     def __init__(
         self,
@@ -67,9 +67,9 @@ class _Search:
         target: Footprint,
         side: Side | None,
         obstacles: Sequence[Obstacle],
-        table: Battle | None,
+        mat: Region | None,
     ) -> None:
-        self._charger, self._target, self._side, self._table = charger, target, side, table
+        self._charger, self._target, self._side, self._mat = charger, target, side, mat
         self._start, outline = Lane.of(charger), _polygon(target)
         self._aim = Region(target.side(side)) if side else outline
         self._flush_deg = target.facing_out(side).facing_deg + 180 if side else None
@@ -148,7 +148,7 @@ class _Search:
     def _can_stand(self, lane: Lane) -> bool:
         if any(map(lane.overlaps, self._standing)):
             return False
-        return self._table is None or inside_edge_in(self._table, Region(lane.corners())) >= 0
+        return self._mat is None or room_in(self._mat, Region(lane.corners())) >= 0
 
     def _can_turn(self, lane: Lane, about: Point, by_deg: float, polygons: Sequence[Region]) -> bool:
         if not self._can_stand(lane.turned(about, by_deg)):
@@ -159,7 +159,7 @@ class _Search:
         """None at all if the front edge would leave the table in the wheel."""
         first = Leg.straight(self._charger, approach.first_in)
         wheel = Leg.wheel(first.end, approach.wheel_deg)
-        if self._table and wheel.leaves_table(self._table, front_only=True):
+        if self._mat and wheel.leaves_table(self._mat, front_only=True):
             return []
         return [first, wheel, Leg.straight(wheel.end, approach.last_in)]
 
@@ -190,11 +190,11 @@ def find_room(
     obstacles = [obstacle for obstacle in obstacles if within(gap_in(triangle, obstacle.polygon), reach_in)]
 
     may_turn = not target.troops.has("engaged")
-    search = _Search(charger, boundary, side, obstacles, scene)
+    search = _Search(charger, boundary, side, obstacles, scene.mat)
     if path := search.path(may_turn):
         return path
     firm = [obstacle for obstacle in obstacles if not obstacle.gives_way]
-    may_give = len(firm) < len(obstacles) or inside_edge_in(scene, triangle) < reach_in
+    may_give = len(firm) < len(obstacles) or room_in(scene.mat, triangle) < reach_in
     run_in = search.straight_in() if may_give and may_turn else None
     if run_in is not None and _Search(charger, boundary, side, firm, None).path(may_turn):
         return Path("target_reforms", [Leg.straight(charger, run_in)])

@@ -11,7 +11,7 @@ from ....core.shapes import Shape
 from ....core.table import Length
 from ... import drawing
 from ...answers import Answer, Ruling
-from ...geometry import Segment, gap_in
+from ...geometry import Segment, gap, gap_in
 from ...pieces import listed
 from ...questions import Between, Ranged
 from . import sketches
@@ -158,7 +158,7 @@ class Shoot(Between, Ranged):
         return self.stand_and_shoot or within(apart_in, self.limit_in)
 
     def _tape(self, scene: Battle) -> list[Shape]:
-        return sketches.measured(scene, footprint(scene, self.from_), regiment(scene, self.to).boundary, "no")
+        return scene.tape(gap(footprint(scene, self.from_), regiment(scene, self.to).boundary), "no")
 
     def _nobody(
         self, scene: Battle, reason: str, overlay: tuple[Shape, ...], readings: tuple[str, ...] = ()

@@ -9,6 +9,7 @@ from .footprints import SIDE_TURNS_DEG, Footprint, Side
 from .traits import Battle
 
 _ARROW_IN = 0.6
+_LABEL_SHARE = 0.75
 
 
 def counted(count: int, noun: str) -> str:
@@ -28,28 +29,19 @@ def parties(first: Footprint, second: Footprint) -> list[Shape]:
     return party(first, "from") + party(second, "to")
 
 
-def measured(scene: Battle, first: Region, second: Region, tone: Tone) -> list[Shape]:
-    """The tape between two regions."""
-    found = gap(first, second)
-    return drawing.tape(found.line, scene.length(found.length_in), tone)
-
-
 def tapes(scene: Battle, origin: Region, others: Iterable[Region], tone: Tone) -> list[Shape]:
     """Each of the others, and the tape to it."""
     return [
-        shape for other in others for shape in (*drawing.outlines([other], tone), *measured(scene, origin, other, tone))
+        shape for other in others for shape in (*drawing.outlines([other], tone), *scene.tape(gap(origin, other), tone))
     ]
 
 
-def arcs(owner: Footprint, holding: Side, depth_in: float) -> list[Shape]:
-    """The four arcs by name, with one of them filled."""
-    if owner.is_round:
-        return drawing.outlines([owner.arc("front", depth_in)], "yes")
-    shapes: list[Shape] = []
-    for side in SIDE_TURNS_DEG:
-        is_held = side == holding
-        shapes += drawing.outlines([owner.arc(side, depth_in)], "yes" if is_held else "plain", filled=is_held)
-        shapes.append(drawing.label(owner.facing_out(side).point(depth_in / 2, 0), side))
+def arcs(owner: Footprint, holding: Side, depth_in: float, tone: Tone = "yes") -> list[Shape]:
+    """The lines between the four arcs and their names, with one arc filled."""
+    shapes = drawing.outlines([owner.arc(holding, depth_in)], tone, dashed=True)
+    for side in () if owner.is_round else SIDE_TURNS_DEG:
+        shapes.append(drawing.line(owner.arc(side, depth_in).points[:2]))
+        shapes.append(drawing.label(owner.facing_out(side).point(depth_in * _LABEL_SHARE, 0), side))
     return shapes
 
 

@@ -86,8 +86,9 @@ class Muster:
         return self._clumps[key]
 
     def _slack(self, lean: float) -> tuple[float, float]:
+        """Bases that read as within half the slack are in place, however large their errors: they touch."""
         error_in, error_deg = self._looseness
-        return max(SLACK_IN + lean * error_in, 0), max(SLACK_DEG + lean * error_deg, 0)
+        return max(SLACK_IN + lean * error_in, SLACK_IN / 2), max(SLACK_DEG + lean * error_deg, SLACK_DEG / 2)
 
 
 def _clumps(bases: list[Footprint], crack_in: float) -> list[Clump]:
