@@ -94,6 +94,11 @@ def test_the_roll_needed():
     assert (shot(table, "range").needs, shot(table, "range").verdict) == (None, "yes")
 
 
+def test_cohesion_shows_the_gap_that_breaks_it():
+    table = battle(fighter("a1", 50, 50), fighter("a2", 46, 50), fighter("a3", 56, 50))
+    assert "a3 is 3 cm from its nearest fellow a1" in rule(table, "cohesion", unit="A").why
+
+
 def test_cohesion_needs_no_single_chain():
     pairs = fighter("a1", 50, 50), fighter("a2", 47, 50), fighter("a3", 58, 50), fighter("a4", 61, 50)
     assert rule(battle(*pairs), "cohesion", unit="A").verdict == "yes"

@@ -372,6 +372,12 @@ def test_an_assault_with_more_formations():
     assert rule(titan, "assault", "A", "X", **{"with": ["B"]}).overcrowded == []
 
 
+def test_bases_declared_to_touch_are_in_close_combat():
+    table = battle(stand("a1", 50, 50), stand("x1", 54, 50)).but(contacts=(("a1", "x1"),))
+    assert rule(table, "assault", "A", "X").close_combat == ["a1", "x1"]
+    assert rule(table, "zone_of_control", "a1").enemies == []
+
+
 def test_only_a_commander_is_followed():
     models = stand("a1", 50, 50), stand("b1", 54, 50), stand("c1", 46, 50)
     assert rule(battle(*models), "intermingled", unit="A").can_follow == []

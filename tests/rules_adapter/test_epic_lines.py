@@ -12,6 +12,7 @@ from tapeless.rules_adapter.games.epic.crossfire import CROSSFIRE_IN, line_throu
 from tapeless.rules_adapter.games.epic.seeing import DEPTH_IN, Obstacles
 from tapeless.rules_adapter.geometry import Frame, Region, disc, gap_in, rectangle
 from tapeless.rules_adapter.geometry.areas import to_shapely
+from tapeless.rules_adapter.geometry.regions import CURVE_IN
 
 DICE = st.integers(0, 10**6).map(np.random.default_rng)
 FEW = settings(max_examples=40, deadline=None)
@@ -72,9 +73,10 @@ def test_a_hidden_part_of_a_base_is_found_whenever_there_is_one(dice):
     viewer, target = base_at(dice, 0, 0), base_at(dice, 8, 0)
     walls = [blob_at(dice, dice.uniform(3, 7), dice.uniform(-1.5, 1.5), 0.05, 0.5) for _ in range(2)]
     obstacles = Obstacles([*walls, disc((dice.uniform(3, 7), dice.uniform(-2, 2)), 0.3)])
-    if point := obstacles.hidden_point(viewer, target):
-        assert target.holds(point)
-        assert least_depth_in(lines_between(rim(viewer), [point]), obstacles) == math.inf
+    if hidden := obstacles.hidden_part(viewer, target):
+        assert target.holds(hidden.point)
+        lines = lines_between(rim(viewer), [hidden.point])
+        assert shapely.dwithin(lines, to_shapely(obstacles.walls), CURVE_IN).all()  # its discs are that much short
     else:
         assert all(obstacles.clear_line(viewer, disc(tuple(point))) for point in rim(target.grown(-0.002)))
 

@@ -8,10 +8,10 @@ from pydantic import Field
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import gap, within
-from ...questions import ModelId, PartyId, Question
+from ...questions import ModelId, PlaceId, Question
 from . import readings
 from .traits import Battle, Model, Piece, is_solid
-from .units import CONTACT_IN, LEADER_IN, gap_tape
+from .units import CONTACT_IN, LEADER_IN
 
 
 class Case(NamedTuple):
@@ -77,7 +77,7 @@ class Ability(Question):
 
     ask: Literal["ability"] = "ability"
     from_: ModelId = Field(alias="from")
-    to: PartyId = Field(description="A model to repair or aid, a unit to join, or terrain to sabotage or lift.")
+    to: PlaceId = Field(description="A model to repair or aid, a unit to join, or terrain to sabotage or lift.")
     ability: Literal["repair", "sabotage", "lift", "first_aid", "join"] = Field(description="What it tries to do.")
 
     def answer(self, scene: Battle) -> Ruling:
@@ -106,8 +106,8 @@ class Ability(Question):
                 lambda: [
                     *(shape for _, limit_in in tests for shape in drawing.ring([actor], limit_in, "from")),
                     *drawing.parties([actor], case.goals),
-                    *gap_tape(scene, gaps[0], verdict),
-                    *(gap_tape(scene, gaps[-1], verdict) if len(gaps) > 1 else ()),
+                    *scene.tape(gaps[0], verdict),
+                    *(scene.tape(gaps[-1], verdict) if len(gaps) > 1 else ()),
                 ]
             ),
         )

@@ -12,10 +12,10 @@ from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Answer, MetricDistance, Ruling, yes_if
 from ...geometry import SLACK_IN, Gap, gap, within
-from ...questions import Between, PartyId, Ranged
+from ...questions import Between, PlaceId, Ranged
 from . import readings
 from .traits import Battle, Model, Piece, Weapon
-from .units import gap_tape, leader_of, leader_readings
+from .units import leader_of, leader_readings
 
 BAND_IN = 10 / CM_PER_IN
 EVEN_ROLL, ALWAYS_HITS, ALWAYS_MISSES = 4, 1, 7
@@ -33,7 +33,7 @@ def roll_needed(accuracy: int, band: int) -> int:
 
 
 class LeaderToLeader(Between):
-    to: PartyId = Field(description="A model's, a unit's or a terrain piece's id.")
+    to: PlaceId
 
     def measure(self, scene: Battle) -> Gap[Model, Model | Piece]:
         goal = scene.feature(self.to) if scene.is_terrain(self.to) else leader_of(scene.party(self.to))
@@ -63,7 +63,7 @@ class Distance(LeaderToLeader):
             distance_cm=found.length_in * CM_PER_IN,
             why=f"{self.words(scene, found)}, edge to edge [G: Tir direct].",
             readings=self.readings(scene),
-            overlay=scene.draw(lambda: [*drawing.parties([found.first], [found.second]), *gap_tape(scene, found)]),
+            overlay=scene.draw(lambda: [*drawing.parties([found.first], [found.second]), *scene.tape(found)]),
         )
 
 

@@ -15,7 +15,6 @@ from ...pieces import ids, listed, named
 from ...questions import AboutUnit, Question, TerrainId
 from . import readings
 from .traits import Battle, Model, Piece
-from .units import gap_tape
 
 CONTROL_IN = 10 / CM_PER_IN
 DROP_IN = 10 / CM_PER_IN
@@ -39,7 +38,7 @@ class Objective(Question):
         counts = Counter(side_of.values())
         leading = [side for side in counts if counts[side] == max(counts.values())]
         controller = piece.traits.owner or (leading[0] if len(leading) == 1 else None)
-        tally = listed([f"{side} has {count}" for side, count in counts.most_common()]) if counts else "there is no"
+        tally = listed([f"{side} has {count}" for side, count in counts.most_common()]) if counts else "there is none"
         holder = f"always belongs to {controller}" if piece.traits.owner else f"is held by {controller or 'nobody'}"
 
         def shapes() -> Iterator[Shape]:
@@ -47,12 +46,12 @@ class Objective(Question):
             yield from drawing.verdicts(list(side_of), [model for model in side_of if side_of[model] != controller])
             if infantry:
                 marginal = min((gap(m, piece) for m in infantry), key=lambda found: abs(found.length_in - CONTROL_IN))
-                yield from gap_tape(scene, marginal)
+                yield from scene.tape(marginal)
 
         return ObjectiveAnswer(
             controller=controller,
             counts=dict.fromkeys(scene.sides, 0) | counts,
-            why=f"{piece.id} {holder}: {tally} infantry within 10 cm [Objectifs et positions tactiques].",
+            why=f"{piece.id} {holder}: of infantry within 10 cm, {tally} [Objectifs et positions tactiques].",
             readings=(readings.GAPS,),
             overlay=scene.draw(shapes),
         )
@@ -78,7 +77,7 @@ class Deployment(AboutUnit):
         if is_drop:
             shown = max((gap(model, zone) for model in group), key=lambda found: found.length_in)
             rule, figure = "within 10 cm of", f"{shown.first.id} is {scene.length(shown.length_in)} away"
-            tape = gap_tape(scene, shown, yes_if(not out))
+            tape = scene.tape(shown, yes_if(not out))
         else:
             rule, (figure, tape) = "wholly inside", _fit(scene, zone, out or list(group), is_out=bool(out))
         return DeploymentAnswer(
@@ -100,7 +99,7 @@ def _fit(scene: Battle, zone: Piece, models: list[Model], is_out: bool) -> tuple
     """In words and drawn: how far the worst base sticks out of the zone, or how little the tightest has to spare."""
     if not is_out:
         spare = nearest(models, map(Region, zone.edges))
-        return f"{spare.first.id} has {scene.length(spare.length_in)} to spare", gap_tape(scene, spare, "yes")
+        return f"{spare.first.id} has {scene.length(spare.length_in)} to spare", scene.tape(spare, "yes")
     reaches = [(model, gap(disc(point), zone)) for model in models for point in model.outline(0.005)]
     model, over = max(reaches, key=lambda reach: reach[1].length_in)
-    return f"{model.id} reaches {scene.length(over.length_in)} outside", gap_tape(scene, over, "no")
+    return f"{model.id} reaches {scene.length(over.length_in)} outside", scene.tape(over, "no")

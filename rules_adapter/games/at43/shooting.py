@@ -17,7 +17,7 @@ from ...questions import Between, ModelId, Question
 from . import readings
 from .seeing import Scenery
 from .traits import Battle, Model, Weapon
-from .units import contacts, gap_tape, is_kneeling, leader_of, leader_readings
+from .units import contacts, is_kneeling, leader_of, leader_readings
 
 MOST_RADIUS_CM = 10
 DRIFT_IN = 1 / CM_PER_IN
@@ -57,7 +57,7 @@ class ZoneOfFire(Between):
         spared = {model: reason for model in inside if (reason := excuse(model))}
         in_zone = by_gap([model for model in inside if model not in spared], [leader])
         shown = gap(leader, in_zone[0] if in_zone else leader_of(aimed_at))
-        finding = f"has a zone of fire that holds nobody{' who counts' if spared else ''}"
+        finding = f"has nobody{' who counts' if spared else ''} in its zone of fire"
         if in_zone:
             finding = f"first hits {listed([model.id for model in in_zone])} in its zone of fire"
         elif self.weapon != "direct":
@@ -68,7 +68,7 @@ class ZoneOfFire(Between):
             yield from (*drawing.parties(shooters, targets), *drawing.outlines(in_zone, "no"))
             yield from (drawing.label(model.centre, f"hit {place}", "no") for place, model in enumerate(in_zone, 1))
             yield from (drawing.label(model.centre, reason) for model, reason in spared.items())
-            yield from gap_tape(scene, shown)
+            yield from scene.tape(shown)
 
         return ZoneAnswer(
             verdict=yes_if(in_zone),
@@ -129,8 +129,8 @@ class Blast(Question):
             impacts=impacts,
             under=ids(under),
             knocked_down=ids(down),
-            why=f"A blast of radius {radius_cm:g} cm, centred {place}, hits {len(under)} "
-            f"{'once' if impacts == 1 else 'twice'} and knocks down {len(down)} "
+            why=f"A blast of radius {radius_cm:g} cm, centred {place}, catches {len(under)}, "
+            f"with {'one impact' if impacts == 1 else 'two impacts'} each, and knocks down {len(down)} "
             f"[{'G: Impact (tir indirect)' if knocks_down else 'Flamer'}{', G: Déviation' if self.drift_in else ''}].",
             readings=(readings.GAPS,),
             overlay=scene.draw(

@@ -9,13 +9,13 @@ from ....core.lengths import CM_PER_IN
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Gap, Region, between, crosses, disc, flanks, gap, gap_in, hull, nearest, overlaps, within
+from ...geometry import Gap, Region, between, disc, flanks, gap, gap_in, hull, nearest, screens, within
 from ...pieces import ids, named
 from ...questions import Between
 from . import readings
 from .seeing import Scenery
 from .traits import Battle, Model, Piece, Weapon
-from .units import gap_tape, is_taking_cover, leader_of, leader_readings
+from .units import is_taking_cover, leader_of, leader_readings
 
 FAR_SIDE_IN = 10 / CM_PER_IN
 COVER_SAVE, TAKE_COVER_SAVE = 5, 3
@@ -29,25 +29,13 @@ class Shelter:
         self.far_sides: dict[Piece, Gap[Model, Region]] = {}
         """For each piece found in the way so far, the gap from the shooter to its far side."""
 
-    def lines_to(self, model: Model) -> Region:
-        """With the base itself, this is every line from the shooter's centre to a point of the base."""
-        return Region([self.shooter.centre, *flanks(model, self.shooter.centre)])
-
     def of(self, model: Model) -> Piece | None:
         stood_on = self.scenery.under(self.shooter) + self.scenery.under(model)
         for piece in between(disc(self.shooter.centre), model, self.scenery.pieces):
-            is_in_the_way = piece not in stood_on and self._meets_a_line(piece, model)
+            is_in_the_way = piece not in stood_on and screens(piece, self.shooter.centre, model)
             if is_in_the_way and not within(self._to_far_side(piece).length_in, FAR_SIDE_IN):
                 return piece
         return None
-
-    def _meets_a_line(self, piece: Piece, model: Model) -> bool:
-        lines = self.lines_to(model)
-        return (
-            any(crosses(piece, self.shooter.centre, flank) for flank in lines.points[1:])
-            or any(map(lines.holds, piece.points))
-            or overlaps(model, piece)
-        )
 
     def _to_far_side(self, piece: Piece) -> Gap[Model, Region]:
         if piece not in self.far_sides:
@@ -103,8 +91,8 @@ class LineOfSight(Between):
         overlay = [*drawing.outlines(blockers, "no"), *drawing.parties(viewers), *drawing.verdicts(targets, hidden)]
         used = [readings.BLOCKING, *scenery.readings(viewers + targets)]
         if seen:
-            why = f"{self.from_} sees {len(seen)} of {len(targets)} in {self.to}, {scene.length(leaders.length_in)} "
-            why += f"away, with {len(hidden)} hidden and {len(covered)} sheltered"
+            why = f"{self.from_} sees {self.to}, {scene.length(leaders.length_in)} away, "
+            why += f"with {len(hidden)} hidden and {len(covered)} sheltered of {len(targets)}"
             why += f"{_cover_words(scene, shelter, save, is_half)} [G: Ligne de vue (deux dimensions), G: Couvert]."
             used += [readings.SHELTER, readings.FAR_SIDE, *leader_readings(viewers, targets)] * bool(shelter.far_sides)
             used += [readings.SAVES] if save else []
@@ -113,7 +101,7 @@ class LineOfSight(Between):
             why = f"{self.from_} cannot see {self.to}, {scene.length(leaders.length_in)} away: every line is stopped "
             why += f"by {named(blockers)} [G: Ligne de vue (deux dimensions)]."
             overlay += drawing.outlines([hull(viewers + targets, 0.01)], filled=False, dashed=True)
-            overlay += gap_tape(scene, leaders, "no")
+            overlay += scene.tape(leaders, "no")
         return answer.model_copy(update={"why": why, "readings": tuple(used), "overlay": tuple(overlay)})
 
 
@@ -129,7 +117,8 @@ def _cover_words(scene: Battle, shelter: Shelter, save: int | None, is_half: boo
 
 
 def _shelter_drawn(scene: Battle, shelter: Shelter, covered: dict[Model, Piece]) -> Iterator[Shape]:
-    yield from drawing.outlines(map(shelter.lines_to, covered), filled=False, dashed=True)
+    eye = shelter.shooter.centre
+    yield from (drawing.line((eye, flank), dashed=True) for model in covered for flank in flanks(model, eye))
     yield from drawing.outlines(dict.fromkeys(covered.values()), "to")
     yield from (drawing.label(model.centre, "covered", "to") for model in covered)
     for found in shelter.far_sides.values():

@@ -1,12 +1,11 @@
 """What holds for a group of fighters as a whole: its leader, its cohesion, its melee and its drills."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
 from ....core.lengths import CM_PER_IN
-from ....core.shapes import Shape, Tone
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import Gap, gap, nearest, pairs_within, within
@@ -68,6 +67,18 @@ def is_taking_cover(scene: Battle, model: Model) -> bool:
     return scene.unit_traits(model).take_cover and model.traits.is_infantry and keeps_drills(scene, model)
 
 
+class _Test(NamedTuple):
+    """One gap that cohesion limits, and whom it is measured to."""
+
+    gap: Gap[Model, Model]
+    limit_in: float
+    role: str
+
+    @property
+    def over_in(self) -> float:
+        return self.gap.length_in - self.limit_in
+
+
 class CohesionAnswer(Ruling):
     out: list[str] = Field(description="The models over 10 cm from the leader, or with no other within `link_cm`.")
 
@@ -97,30 +108,26 @@ class Cohesion(AboutUnit):
             return CohesionAnswer(verdict=yes_if(not out), out=ids(out), why="")
 
         links = [nearest([model], [other for other in group if other is not model]) for model in group]
-        limits_in = dict.fromkeys(links, link_in) | {gap(m, leader): LEADER_IN for m in group if m is not leader}
-        worst = max(limits_in, key=lambda found: found.length_in - limits_in[found])
-        broken = [found for found, limit_in in limits_in.items() if not within(found.length_in, limit_in)]
-        finding = f"has {named(out)} out of cohesion" if out else "is in cohesion, and at the tightest"
-        role = "its nearest fellow" if worst in links else "the leader"
+        tests = [_Test(link, link_in, "its nearest fellow") for link in links]
+        tests += [_Test(gap(model, leader), LEADER_IN, "the leader") for model in group if model is not leader]
+        worst = max(tests, key=lambda test: test.over_in)
+        failed = [test.gap for test in tests if not within(test.over_in, 0)]
+        finding = f"has {named(out)} out of cohesion:" if out else "is in cohesion: at the tightest,"
         return CohesionAnswer(
             verdict=yes_if(not out),
             out=ids(out),
-            margin_in=min(abs(found.length_in - limit_in) for found, limit_in in limits_in.items()),
-            why=f"{self.unit} {finding}: {worst.first.id} is {scene.length(worst.length_in)} from {role} "
-            f"{worst.second.id}, against a limit of {scene.length(limits_in[worst])} [Héros: Dans une unité].",
+            margin_in=min(abs(test.over_in) for test in tests),
+            why=f"{self.unit} {finding} {worst.gap.first.id} is {scene.length(worst.gap.length_in)} from {worst.role} "
+            f"{worst.gap.second.id}, against a limit of {scene.length(worst.limit_in)} [Héros: Dans une unité].",
             readings=(readings.COHESION, readings.GAPS, *leader_readings(group)),
             overlay=(
                 *drawing.ring([leader], LEADER_IN, "from"),
                 *drawing.verdicts(group, out),
-                *(drawing.line(link.line, "yes") for link in links if link not in broken),
-                *(shape for found in broken or [worst] for shape in gap_tape(scene, found, yes_if(not out))),
+                *(drawing.line(link.line, "yes") for link in links if within(link.length_in, link_in)),
+                *(shape for found in failed or [worst.gap] for shape in scene.tape(found, yes_if(not out))),
                 drawing.label(leader.centre, "leader", "from"),
             ),
         )
-
-
-def gap_tape(scene: Battle, found: Gap[Any, Any], tone: Tone = "plain") -> list[Shape]:
-    return drawing.tape(found.line, scene.length(found.length_in), tone)
 
 
 class EngagedAnswer(Ruling):
@@ -159,7 +166,7 @@ class Engaged(AboutUnit):
                     *drawing.ring(group, CONTACT_IN, "from"),
                     *drawing.parties(group, enemies or ([closest.second] if closest else [])),
                     *(drawing.line(gap(*pair).line, yes_if(pair[0] in engaged)) for pair in pairs),
-                    *(gap_tape(scene, closest, yes_if(engaged)) if closest else ()),
+                    *(scene.tape(closest, yes_if(engaged)) if closest else ()),
                 ]
             ),
         )

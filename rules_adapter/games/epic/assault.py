@@ -14,7 +14,7 @@ from ...geometry import nearest
 from ...pieces import ids
 from ...questions import MAX_LIST, UnitId
 from . import readings
-from .measuring import CONTACT_IN, Reach, gap_tape, gap_words, on_the_ground
+from .measuring import CONTACT_IN, Reach, gap_words, on_the_ground
 from .seeing import Sightlines
 from .shooting import BetweenFormations
 from .sight import sight_line, sight_readings
@@ -78,7 +78,7 @@ class Assault(BetweenFormations):
             for model in contacts:
                 yield from drawing.ring([model], CONTACT_IN, yes_if(model not in overcrowded))
             yield from (drawing.label(model.centre, "overcrowded", "no") for model in overcrowded)
-            yield from gap_tape(scene, closest, yes_if(engaged))
+            yield from scene.tape(closest, yes_if(engaged))
 
         if engaged:
             finding = f"within 15 cm, with {len(engaged)} engaged, {len(contacts)} in close combat, "

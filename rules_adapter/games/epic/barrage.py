@@ -91,7 +91,9 @@ class Barrage(Question):
         targets = () if self.to is None else scene.squad(self.to).figures
         most, best_centre = best_template(on_the_ground(targets), self.diameter_in / 2)
 
-        findings = [f"A barrage of {self.points} hits on {row.ap}+ and {row.at}+"]
+        laid = f"{1 + row.extra_templates} templates" if row.extra_templates else "one template"
+        findings = [f"A {self.points}-point barrage has {laid} {scene.length(self.diameter_in)} across"]
+        findings[0] += f", hitting infantry on {row.ap}+ and vehicles on {row.at}+"
         if templates:
             findings.append(f"as laid, it catches {len(under)}" + (f", but {fault}" if fault else ""))
         if targets:
@@ -116,8 +118,7 @@ class Barrage(Question):
             extra_blast_markers=row.extra_blast_markers,
             ap=row.ap,
             at=row.at,
-            why=f"{findings[0]} with {1 + row.extra_templates} x {scene.length(self.diameter_in)} templates"
-            f"{''.join(f'; {finding}' for finding in findings[1:])} [{heading}].",
+            why=f"{'; '.join(findings)} [{heading}].",
             readings=(readings.TEMPLATE, *([readings.MANY_POINTS] if self.points > _LAST_LISTED_POINTS else [])),
             overlay=scene.draw(shapes),
         )

@@ -14,7 +14,6 @@ from ...geometry import (
     Region,
     Segment,
     between,
-    critical_lines,
     disc,
     gap,
     gap_in,
@@ -26,15 +25,14 @@ from ...geometry import (
 from ...geometry.gaps import least_gap_in
 from ...pieces import named
 from . import readings
-from .lines import NO_LINE, Line, Measured, line_within
-from .measuring import SHOWN_BEYOND_IN, gap_tape, gap_words, on_the_ground
+from .lines import NO_LINE, Line, Measured, corridor, extreme_lines, line_within
+from .measuring import SHOWN_BEYOND_IN, gap_words, on_the_ground
 from .seeing import Sightlines
 from .shooting import BetweenFormations
 from .sight import sight_readings
 from .traits import Battle, Model
 
 CROSSFIRE_IN = 45 / CM_PER_IN
-_ROUND_IN = 0.01
 
 
 class Crossing(NamedTuple):
@@ -85,7 +83,7 @@ class Crossfire(BetweenFormations):
         else:
             finding = f"No line of 45 cm or less runs from {unit.id} through {enemy.id} to a friend that sees it and "
             finding += "is neither broken nor marching"
-            finding += f"; of such formations, {gap_words(scene, closest)}" if closest else ""
+            finding += f"; nearest of the fresh friends, {gap_words(scene, closest)}" if closest else ""
         return CrossfireAnswer(
             verdict=yes_if(crossings),
             with_=sorted(crossings),
@@ -97,7 +95,7 @@ class Crossfire(BetweenFormations):
                     *drawing.outlines(marks if self.gaps else (), "to", filled=False, dashed=True),
                     *drawing.parties(unit.figures, enemy.figures),
                     *drawing.outlines((each.partner for each in crossings.values()), "yes"),
-                    *(gap_tape(scene, closest, "no") if closest else ()),
+                    *(scene.tape(closest, "no") if closest else ()),
                     *chain.from_iterable(
                         drawing.tape(each.line, scene.length(path_length_in(each.line)), "yes")
                         for each in crossings.values()
@@ -123,7 +121,7 @@ def line_through(a: Region, mark: Region, b: Region) -> Segment | None:
         return None
     if within(gap_in(Region(shortest.line), mark), 0):
         return shortest.line
-    if not within(gap_in(hull([a, b], _ROUND_IN), mark), _ROUND_IN):
+    if not within(gap_in(corridor([a, b]), mark), 0):
         return None
 
     def measure(line: Line) -> Measured:
@@ -133,5 +131,5 @@ def line_through(a: Region, mark: Region, b: Region) -> Segment | None:
         start_in, end_in = min(near[1], middle[1]), max(far[0], middle[0])
         return Measured(end_in - start_in, (line.at(start_in), line.at(end_in)))
 
-    seeds = chain(critical_lines(a, b, ()), critical_lines(a, mark, ()), critical_lines(mark, b, ()))
+    seeds = chain(extreme_lines(a, b), extreme_lines(a, mark), extreme_lines(mark, b))
     return line_within(CROSSFIRE_IN, (a, b), measure, [mark, *map(disc, shortest.line)], seeds)

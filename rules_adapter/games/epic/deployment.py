@@ -100,7 +100,7 @@ class Deployment(AboutUnit):
             found = nearest([disc(home.furthest_point(model))], home.stretches)
             figure = f"{model.id} reaches {scene.length(found.length_in)} from it"
             figure += f", and the mat does not hold all of {named(off_mat)}" if off_mat else ""
-            tape = drawing.tape(found.line, scene.length(found.length_in), yes_if(not out))
+            tape = scene.tape(found, yes_if(not out))
 
         def shapes() -> Iterator[Shape]:
             strips = to_shapely([stretch.grown(DEPLOYMENT_IN) for stretch in home.stretches], 0.01)
@@ -141,7 +141,7 @@ class Deployment(AboutUnit):
             yield from drawing.verdicts(models, astray + stuck)
             if held:
                 yield from drawing.ring([disc(held.centroid)], OBJECTIVE_IN, "to")
-                yield from drawing.tape(gaps[held].line, scene.length(gaps[held].length_in), yes_if(is_near))
+                yield from scene.tape(gaps[held], yes_if(is_near))
 
         return DeploymentAnswer(
             verdict=verdict,

@@ -13,7 +13,7 @@ from ...geometry import Gap, gap_in, linked_groups, nearest, pairs_within, spann
 from ...pieces import ids, named
 from ...questions import AboutUnit
 from . import readings
-from .measuring import SHOWN_BEYOND_IN, gap_tape, gap_words, on_the_ground
+from .measuring import SHOWN_BEYOND_IN, gap_words, on_the_ground
 from .traits import Battle, Model
 
 COHESION_IN = 5 / CM_PER_IN
@@ -82,7 +82,7 @@ class Cohesion(AboutUnit):
             overlay=(
                 *drawing.verdicts(models, out),
                 *_chain(links),
-                *(shape for found in breaks or [deciding] for shape in gap_tape(scene, found, yes_if(not out))),
+                *(shape for found in breaks or [deciding] for shape in scene.tape(found, yes_if(not out))),
             ),
         )
 
@@ -146,7 +146,7 @@ class Intermingled(AboutUnit):
                 lambda: [
                     *drawing.ring(unit.figures, INTERMINGLED_IN, "from"),
                     *drawing.parties(unit.figures, [model for each in units for model in each.figures]),
-                    *(shape for found in gaps for shape in gap_tape(scene, found, yes_if(found.first in mingled))),
+                    *(shape for found in gaps for shape in scene.tape(found, yes_if(found.first in mingled))),
                 ]
             ),
         )

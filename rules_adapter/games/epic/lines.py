@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product
 from typing import NamedTuple
 
 from ...geometry import (
@@ -14,6 +14,7 @@ from ...geometry import (
     Span,
     bearing_deg,
     between,
+    critical_lines,
     disc,
     gap,
     heading,
@@ -21,10 +22,12 @@ from ...geometry import (
     within,
 )
 from ...geometry.lines import chords, outline_crossings
-from ...geometry.regions import AnyRegion
+from ...geometry.regions import AnyRegion, convex_hull
 
 GRAZE_IN = 2 * SLACK_IN
 _FINEST_DEG = 0.005
+_ANGLE_DECIMALS = 9
+_ROUND_IN = 0.02
 
 
 class Line(NamedTuple):
@@ -63,12 +66,13 @@ def line_within(
     guides: Sequence[Region],
     seeds: Iterable[Segment],
 ) -> Segment | None:
-    """A line across two convex ends, which do not touch, that measures within the limit.
+    """A line across two convex ends that measures within the limit.
 
-    Of the lines at one angle, the best must rest on an end or on a guide. Each run of angles that has a line with any
-    measure must hold a seed. Between those angles the measure is smooth, so it is halved only where it may dip.
+    Of the lines at one angle, the best must rest on an end or on a guide. `seeds` give the angles at which lines
+    become possible or cease to be. The run between two of those is halved for as long as it may dip to the limit.
     """
-    axis_deg = bearing_deg(*gap(*ends).line)
+    shortest = gap(*ends)
+    axis_deg = bearing_deg(*(shortest.line if shortest.length_in else (end.centre for end in ends)))
 
     def best(off_axis_deg: float) -> Measured:
         dx, dy = heading(axis_deg + off_axis_deg)
@@ -79,7 +83,7 @@ def line_within(
         offsets = [offset for guide in guides for offset in guide.extent((-dy, dx)) if right < offset < left]
         return min(measure(Line((-dy * offset, dx * offset), (dx, dy))) for offset in {right, left, *offsets})
 
-    angles_deg = {-90.0, 0.0, 90.0, *(turn_deg(axis_deg, bearing_deg(*seed)) for seed in seeds)}
+    angles_deg = {0.0, *(round(turn_deg(axis_deg, bearing_deg(*seed)), _ANGLE_DECIMALS) for seed in seeds)}
     tried = [(angle_deg, best(angle_deg)) for angle_deg in sorted(angles_deg) if abs(angle_deg) <= 90]
     if within((found := min(found for _, found in tried)).length_in, limit_in):
         return found.segment
@@ -89,23 +93,28 @@ def line_within(
         found = best(middle_deg)
         if within(found.length_in, limit_in):
             return found.segment
-        lengths_in = first[1].length_in, found.length_in, last[1].length_in
-        may_dip = min(lengths_in) < math.inf and 2 * min(lengths_in) - max(lengths_in) <= limit_in
+        lengths_in = [each.length_in for each in (first[1], found, last[1]) if each is not NO_LINE]
+        may_dip = found is not NO_LINE and 2 * min(lengths_in) - max(lengths_in) <= limit_in
         if may_dip and last[0] - first[0] > _FINEST_DEG:
             runs += [(first, (middle_deg, found)), ((middle_deg, found), last)]
     return None
 
 
-def band(a: Region, b: Region) -> Region:
-    """A rectangle that holds every line from one to the other, with a little to spare."""
-    axis_deg = bearing_deg(a.centre, b.centre)
-    back, front, right, left = (
-        pick(pick(end.extent(heading(angle_deg))) for end in (a, b)) + spare_in
-        for angle_deg in (axis_deg, axis_deg + 90)
-        for pick, spare_in in ((min, -0.001), (max, 0.001))
-    )
-    point = Frame((0, 0), axis_deg).point
-    return Region([point(back, right), point(front, right), point(front, left), point(back, left)])
+def extreme_lines(a: Region, b: Region, obstacles: Sequence[Region] = ()) -> Iterator[Segment]:
+    """The lines that can be turned no further. The kernel turns only counter-clockwise, so it also gets a mirror."""
+
+    def mirrored(region: Region) -> Region:
+        return Region([(-x, y) for x, y in region.points], region.radius_in)
+
+    yield from critical_lines(a, b, obstacles)
+    for (x0, y0), (x1, y1) in critical_lines(mirrored(a), mirrored(b), map(mirrored, obstacles)):
+        yield (-x0, y0), (-x1, y1)
+
+
+def corridor(regions: Iterable[Region]) -> Region:
+    """A convex polygon that holds every line between the regions, and little else."""
+    rims = (region.grown(_ROUND_IN).outline(_ROUND_IN) if region.radius_in else region.points for region in regions)
+    return Region(convex_hull(chain.from_iterable(rims)))
 
 
 def in_line(a: Region, b: Region, obstacles: Iterable[AnyRegion]) -> list[AnyRegion]:
@@ -125,14 +134,14 @@ def corners_in(area: Region, region: Region) -> list[Region]:
 
 def rim_between_shadows(viewer: Region, base: Region, obstacles: Sequence[Region]) -> Iterator[Point]:
     """A point from each stretch of the base's outline that the edges of the obstacles' shadows mark off."""
-    area = band(viewer, base)
+    area = corridor([viewer, base])
     rests = [(viewer, [disc(point, viewer.radius_in) for point in viewer.points])]
     rests += [(obstacle, corners_in(area, obstacle)) for obstacle in obstacles]
     pairs = [*combinations(rests, 2), *((rest, rest) for rest in rests if not rest[0].is_convex)]
     cuts = [point for obstacle in obstacles for point in outline_crossings(base, obstacle)]
     for (first, firsts), (second, seconds) in pairs:
         for line in (line for a, b in product(firsts, seconds) for line in _tangents(a, b)):
-            if (chord := line.chord(base)) and line.chord(viewer) and _grazes(line, first) and _grazes(line, second):
+            if _grazes(line, first) and _grazes(line, second) and (chord := line.chord(base)) and line.chord(viewer):
                 cuts += map(line.at, chord)
     bearings_deg = sorted(bearing_deg(base.centre, cut) for cut in cuts)
     for before_deg, after_deg in pairwise(bearings_deg + [first_deg + 360 for first_deg in bearings_deg[:1]]):

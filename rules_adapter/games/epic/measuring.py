@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field
 
 from ....core.lengths import CM_PER_IN
-from ....core.shapes import Shape, Tone
+from ....core.shapes import Shape
 from ... import drawing
 from ...answers import MetricDistance, Ruling, yes_if
 from ...geometry import Gap, Region, gap, gap_in, nearest, within
@@ -35,10 +35,6 @@ def enemies_near(scene: Battle, of: Model, places: Sequence[Region], within_in: 
 
 def gap_words(scene: Battle, found: Gap[Model, Model]) -> str:
     return f"{found.first.id} is {scene.length(found.length_in)} from {found.second.id}"
-
-
-def gap_tape(scene: Battle, found: Gap[Model, Model], tone: Tone = "plain") -> list[Shape]:
-    return drawing.tape(found.line, scene.length(found.length_in), tone)
 
 
 class Reach(NamedTuple):
@@ -93,7 +89,7 @@ class Distance(Between):
             distance_cm=found.length_in * CM_PER_IN,
             why=f"{gap_words(scene, found)}, between the nearest base edges [Tirer].",
             readings=(readings.GAPS,),
-            overlay=scene.draw(lambda: [*drawing.parties(firsts, seconds), *gap_tape(scene, found)]),
+            overlay=scene.draw(lambda: [*drawing.parties(firsts, seconds), *scene.tape(found)]),
         )
 
 
@@ -126,7 +122,7 @@ class Range(Ranged, Between):
                 lambda: [
                     *reach.rings([found.first]),
                     *drawing.parties(firsts, seconds),
-                    *gap_tape(scene, found, verdict),
+                    *scene.tape(found, verdict),
                 ]
             ),
         )

@@ -11,7 +11,7 @@ from ...geometry import nearest, within
 from ...pieces import ids, named
 from ...questions import AboutUnit
 from . import readings
-from .measuring import SHOWN_BEYOND_IN, enemies_near, gap_tape, gap_words, on_the_ground
+from .measuring import SHOWN_BEYOND_IN, enemies_near, gap_words, on_the_ground
 from .traits import Battle, Model
 
 RALLY_IN = 30 / CM_PER_IN
@@ -50,7 +50,7 @@ class Rally(AboutUnit):
                 lambda: [
                     *drawing.ring(unit.figures, RALLY_IN, "from"),
                     *drawing.parties(unit.figures, [closest.first] if closest else []),
-                    *(gap_tape(scene, closest, verdict) if closest else ()),
+                    *(scene.tape(closest, verdict) if closest else ()),
                 ]
             ),
         )
@@ -96,7 +96,7 @@ class Withdrawal(AboutUnit):
                     ),
                     *drawing.outlines(dict.fromkeys(found.second for found in gaps), "to"),
                     *drawing.verdicts(unit.figures, destroyed),
-                    *(gap_tape(scene, worst, yes_if(not destroyed)) if worst else ()),
+                    *(scene.tape(worst, yes_if(not destroyed)) if worst else ()),
                 ]
             ),
         )

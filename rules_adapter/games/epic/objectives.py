@@ -12,6 +12,7 @@ from ... import drawing
 from ...answers import Answer, MissingFact, yes_if
 from ...geometry import Gap, Region, disc, gap, nearest, pairs_within, within
 from ...layout import MOST_SHIFT
+from ...pieces import listed
 from ...questions import Question, TerrainId
 from . import readings
 from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in
@@ -120,6 +121,7 @@ class Goals(Question):
         }
         goals = [goal for goal in met if met[goal]]
 
+        titles = listed([goal.replace("_", " ").title() for goal in goals] or ["no goal"])
         foremost = nearest(enemies, [home.half]) if enemies and not intruders else None
         enemy = f"{intruders[0].id} is in its half" if intruders else "no unbroken enemy is in its half"
         enemy += f", {foremost.first.id} being {scene.length(foremost.length_in)} short" if foremost else ""
@@ -129,13 +131,12 @@ class Goals(Question):
             for control in controls:
                 yield from control.shapes(scene, yes_if(control.objective in held))
             yield from drawing.outlines(intruders, "no")
-            yield from drawing.tape(foremost.line, scene.length(foremost.length_in), "yes") if foremost else ()
+            yield from scene.tape(foremost, "yes") if foremost else ()
 
         return GoalsAnswer(
             goals=goals,
-            why=f"The side {self.side} meets {', '.join(goal.replace('_', ' ') for goal in goals) or 'no goal'}: "
-            f"within 15 cm it holds {at_home} in its own half and {len(held) - at_home} in the other, and {enemy} "
-            "[Conditions de victoire].",
+            why=f"The side {self.side} meets {titles}: its objectives within 15 cm number {at_home} in its own half "
+            f"and {len(held) - at_home} in the other, and {enemy} [Conditions de victoire].",
             readings=(readings.OBJECTIVES, readings.ANY_PART, *home.readings),
             overlay=scene.draw(shapes),
         )

@@ -13,21 +13,31 @@ from ...geometry import (
     Sight,
     along,
     between,
-    critical_lines,
     disc,
     flanks,
     gap,
     gap_in,
-    hull,
     length_inside_in,
     nearest,
     overlaps,
+    screens,
     sight,
     sightings,
     spans,
     within,
 )
-from .lines import GRAZE_IN, NO_LINE, Line, Measured, band, corners_in, in_line, line_within, rim_between_shadows
+from .lines import (
+    GRAZE_IN,
+    NO_LINE,
+    Line,
+    Measured,
+    corners_in,
+    corridor,
+    extreme_lines,
+    in_line,
+    line_within,
+    rim_between_shadows,
+)
 from .traits import Battle, Model, Piece
 
 DEPTH_IN = 10 / CM_PER_IN
@@ -36,6 +46,11 @@ _RIM_IN = 0.001  # a base that only touches a wall or a shadow is not partly hid
 _ROUND_IN = 0.01
 
 Obstacle: TypeAlias = Model | Piece
+
+
+class Hidden(NamedTuple):
+    point: Point
+    blockers: tuple[Obstacle, ...]
 
 
 class Obstacles(NamedTuple):
@@ -58,10 +73,10 @@ class Obstacles(NamedTuple):
             if not within(least_depth_in(piece, viewer, target), DEPTH_IN):
                 return Sight(None, (piece,))
         line = self._shallow_line(viewer, target)
-        return Sight(line, () if line else tuple(self.thickets))
+        return Sight(line, () if line else (*self.thickets, *in_line(viewer, target, self.walls)))
 
     def _shallow_line(self, viewer: Region, target: Region) -> Segment | None:
-        walls, area = between(viewer, target, self.walls), band(viewer, target)
+        walls, area = between(viewer, target, self.walls), corridor([viewer, target])
 
         def measure(line: Line) -> Measured:
             near, far = line.chord(viewer), line.chord(target)
@@ -75,28 +90,31 @@ class Obstacles(NamedTuple):
         guides = [corner.grown(2 * GRAZE_IN) for obstacle in obstacles for corner in corners_in(area, obstacle)]
         for end, other in ((viewer, target), (target, viewer)):
             guides += [disc(gap(end, goal).line[0]) for goal in (other, *edges)]
-        seeds = critical_lines(viewer, target, obstacles)
+        seeds = extreme_lines(viewer, target, obstacles)
         return line_within(DEPTH_IN, (viewer, target), measure, guides, seeds)
 
-    def hidden_point(self, viewer: Model, target: Model) -> Point | None:
+    def hidden_part(self, viewer: Model, target: Model) -> Hidden | None:
         """A point of the target's base that no clear line reaches."""
         near = Obstacles(in_line(viewer, target, self.walls), self.thickets)
-        if not near.walls and not near.thickets:
+        base = target.grown(-_RIM_IN) if near.walls else target
+        eyes = [viewer.centre, *viewer.points[:4]]  # looking from one of these is often enough, and is quick
+        if not near.thickets and not all(any(screens(wall, eye, base) for wall in near.walls) for eye in eyes):
             return None
-        base = target.grown(-_RIM_IN)
         points = chain(
             flanks(base, viewer.centre),
             base.outline(_ROUND_IN) if any(overlaps(base, piece) for piece in near.thickets) else (),
             rim_between_shadows(viewer, base, [*near.walls, *near.thickets]),
-            [base.centre],
         )
-        return next((point for point in points if not near.clear_line(viewer, disc(point))), None)
+        for point in points:
+            if not (found := near.clear_line(viewer, disc(point))):
+                return Hidden(point, found.blockers)
+        return None
 
 
 def least_depth_in(piece: Piece, a: Region, b: Region) -> float:
     """A quick figure: no line between the two has less than this inside the piece."""
     ends = [end for end in (a, b) if piece.holds(end.centroid)]
-    edges = _edges_in(band(a, b), piece)
+    edges = _edges_in(corridor([a, b]), piece)
     ways_out_in = [nearest([end], edges).length_in if edges else math.inf for end in ends]
     return min(gap_in(a, b), sum(ways_out_in))
 
@@ -129,6 +147,7 @@ class Sightlines:
         self.engines = scene.figures_near(models, 0, stands_in_the_way)
         self._homes: dict[Model, tuple[Piece, ...]] = {}
         self._lines: dict[tuple[Model, Model], Sight[Obstacle]] = {}
+        self._last_viewers: dict[str, str] = scene.measured.remember("who saw whom", dict)
 
     def homes(self, model: Model) -> tuple[Piece, ...]:
         """The blocking pieces that it is in."""
@@ -144,26 +163,40 @@ class Sightlines:
             known = self._lines[viewer, target] = obstacles.clear_line(viewer, target)
         return known
 
-    def hidden_point(self, viewer: Model, target: Model) -> Point | None:
+    def hidden_part(self, viewer: Model, target: Model) -> Hidden | None:
         obstacles = self._obstacles(viewer, target).without(self._below(viewer, target, or_level=False))
-        return obstacles.hidden_point(viewer, target)
+        return obstacles.hidden_part(viewer, target)
 
     def seen(
-        self, viewers: Sequence[Model], targets: Sequence[Model], counts: Callable[[Model, Model], bool] | None = None
+        self,
+        viewers: Sequence[Model],
+        targets: Sequence[Model],
+        counts: Callable[[Model, Model], bool] = lambda *_: True,
     ) -> dict[Model, Model]:
         """Each target that is seen, with one viewer that sees it. Only the pairs that `counts` accepts are tried."""
 
         def sees(viewer: Model, target: Model) -> bool:
-            return (counts is None or counts(viewer, target)) and bool(self.line(viewer, target))
+            return counts(viewer, target) and bool(self.line(viewer, target))
 
         found: dict[Model, Model] = {}
-        for lookers, group in product(self._alike(viewers), self._alike(targets)):
+        doubtful = []
+        for target in targets:
+            last = self._last_viewers.get(target.id)
+            likeliest = sorted(viewers, key=lambda viewer: (viewer.id != last, math.dist(viewer.centre, target.centre)))
+            if viewer := next((viewer for viewer in likeliest if counts(viewer, target)), None):
+                if self.line(viewer, target):
+                    found[target] = viewer
+                else:
+                    doubtful.append(target)
+        viewers = [viewer for viewer in viewers if any(counts(viewer, target) for target in doubtful)]
+        for lookers, group in product(self._alike(viewers), self._alike(doubtful)):
             unseen = [target for target in group if target not in found]
             if len(lookers) * len(unseen) <= 1 or _is_raised(lookers[0]) or _is_raised(unseen[0]):
                 found |= sightings(lookers, unseen, sees)
             else:
                 walls = self._obstacles(lookers[0], unseen[0]).walls
                 found |= sightings(self._unburied(lookers, unseen), self._unburied(unseen, lookers), sees, walls)
+        self._last_viewers |= {target.id: viewer.id for target, viewer in found.items()}
         return found
 
     def sees_any(self, viewers: Sequence[Model], targets: Sequence[Model]) -> bool:
@@ -180,8 +213,7 @@ class Sightlines:
         """Leaves out those too deep in terrain for a line to any of the others."""
         if not (thickets := list(filter(is_thicket, self.homes(models[0])))):
             return models
-        reach_in = max(other.reach_in for other in others)
-        crowd = hull(disc(other.centre, reach_in) for other in others)
+        crowd = corridor(others)
         return [m for m in models if all(within(least_depth_in(piece, m, crowd), DEPTH_IN) for piece in thickets)]
 
     def _obstacles(self, a: Model, b: Model) -> Obstacles:

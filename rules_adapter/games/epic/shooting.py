@@ -10,11 +10,11 @@ from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import by_gap, gap, sightings
-from ...pieces import ids
+from ...pieces import ids, listed
 from ...questions import Question, Ranged, UnitId
 from . import readings
 from .arcs import FireArc, arc_area, in_arc
-from .measuring import Reach, gap_tape, gap_words
+from .measuring import Reach, gap_words
 from .seeing import Sightlines
 from .sight import sight_line, sight_readings
 from .traits import Battle, Model, Unit
@@ -72,10 +72,12 @@ class Shoot(Ranged, BetweenFormations):
             return answer
 
         shown = gap(hit[targets[0]], targets[0]) if targets else reach.best_gap(able or unit.figures, enemy.figures)
-        needs = f"{reach.words(scene)}{'' if self.indirect else ', in sight'}{', in arc' if self.arc else ''}"
+        needs = listed(
+            [f"within {reach.words(scene)}", *["in sight"] * (not self.indirect), *["in arc"] * bool(self.arc)]
+        )
         why = (
-            f"Of the {len(unit.figures)} in {unit.id}, {len(able)} with a target within {needs}, less "
-            f"{len(suppressed)} suppressed, leaves {len(firing)} to fire; {gap_words(scene, shown)} "
+            f"{unit.id} fires with {len(firing)} of its {len(unit.figures)}, being the {len(able)} with a target "
+            f"{needs}, less {len(suppressed)} suppressed: {gap_words(scene, shown)} "
             f"[{'Tir Indirect, ' if self.indirect else ''}Unités Neutralisées, Allouer les Touches]."
         )
         used = [readings.GAPS, *(() if self.indirect else sight_readings(lines, unit.figures + enemy.figures))]
@@ -88,7 +90,7 @@ class Shoot(Ranged, BetweenFormations):
         overlay += [*drawing.verdicts(able, suppressed), *drawing.outlines(targets, "to")]
         overlay += [drawing.label(model.centre, "suppressed", "no") for model in suppressed]
         overlay += [drawing.label(model.centre, f"hit {place}", "to") for place, model in enumerate(targets, 1)]
-        overlay += gap_tape(scene, shown, yes_if(firing))
+        overlay += scene.tape(shown, yes_if(firing))
         return answer.model_copy(update={"why": why, "readings": tuple(used), "overlay": tuple(overlay)})
 
     def _arcs_drawn(self, models: Sequence[Model], reach: Reach) -> list[Shape]:

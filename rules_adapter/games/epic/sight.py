@@ -1,20 +1,20 @@
 """The question of sight, and «Couvert»."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from ....core.shapes import Shape
-from ....core.table import Id
 from ... import drawing
 from ...answers import Ruling
-from ...geometry import Point, Region, disc, hull, length_inside_in, nearest, path_length_in
+from ...geometry import Point, Region, disc, hull, length_inside_in, nearest, path_length_in, within
 from ...pieces import ids, named
-from ...questions import MAX_LIST, Between
+from ...questions import MAX_LIST, Between, PlaceId
 from . import readings
 from .measuring import CONTACT_IN
-from .seeing import Obstacle, Sightlines
+from .seeing import DEPTH_IN, Obstacle, Sightlines
 from .traits import Battle, Model, effect_on, kind_of
 
 OVERWATCH_SAVE = 5
@@ -26,7 +26,7 @@ class Cover(NamedTuple):
     words: str
     reading: str
     save: int | None = None
-    source: Region | None = None
+    sources: Sequence[Region] = ()
     hidden_point: Point | None = None
 
 
@@ -36,13 +36,13 @@ def own_cover(scene: Battle, model: Model) -> Cover | None:
     for piece in scene.features_near([model]):
         save = effect_on(model, piece).save
         if (save or kind_of(piece).covers_every_class) and piece.holds(model.centre):
-            covers.append(Cover(f"in {piece.id}", readings.IN_TERRAIN if save else readings.COVERS_ALL, save, piece))
+            covers.append(Cover(f"in {piece.id}", readings.IN_TERRAIN if save else readings.COVERS_ALL, save, [piece]))
     if model.traits.terrain_class == "infantry":
         if scene.unit_traits(model).overwatch and not any(cover.save for cover in covers):
             covers.append(Cover("on overwatch in the open", readings.IN_THE_OPEN, OVERWATCH_SAVE))
         if not covers:
             beside = scene.touching_pairs([model], scene.figures_near([model], CONTACT_IN, _is_armour), CONTACT_IN)
-            covers += [Cover(f"touching {tank.id}", readings.BESIDE_ARMOUR, source=tank) for _, tank in beside]
+            covers += [Cover(f"touching {tank.id}", readings.BESIDE_ARMOUR, sources=[tank]) for _, tank in beside]
     return min(covers, key=lambda cover: (cover.save is None, cover.save), default=None)
 
 
@@ -77,7 +77,7 @@ class LineOfSight(Between):
     """Whether any straight line joins two bases, past terrain and war engines, and whether the target has cover."""
 
     ask: Literal["sight"] = "sight"
-    ignore: Annotated[tuple[Id, ...], Field(max_length=MAX_LIST)] = Field(
+    ignore: Annotated[tuple[PlaceId, ...], Field(max_length=MAX_LIST)] = Field(
         default=(), description="Terrain, war engines or their formations that the players agree do not block."
     )
 
@@ -95,6 +95,7 @@ class LineOfSight(Between):
         if not scene.is_measured:
             return SightAnswer(verdict="yes", seen=ids(seen), cover=bool(cover), cover_save=save, why="")
 
+        hidden = [each for each in targets if each not in seen]
         line = lines.line(viewer, target).line or (viewer.centre, target.centre)
         length = scene.length(path_length_in(line))
         finding = f"{viewer.id} sees {target.id} along a clear line of {length}"
@@ -112,8 +113,9 @@ class LineOfSight(Between):
             ),
             overlay=(
                 *_cover_drawn(cover),
+                *drawing.outlines(_blockers(lines, [viewer], hidden), "no"),
                 *drawing.parties(viewers),
-                *drawing.verdicts(targets, [each for each in targets if each not in seen]),
+                *drawing.verdicts(targets, hidden),
                 *(shape for each in seen if each is not target for shape in sight_line(lines, seen[each], each)),
                 *drawing.tape(line, length, "yes"),
             ),
@@ -126,18 +128,14 @@ class LineOfSight(Between):
             return SightAnswer(verdict="no", seen=[], cover=False, cover_save=None, why="")
         closest = nearest(viewers, targets)
         viewer, target = closest.first, closest.second
-        blockers: list[Obstacle] = [*lines.line(viewer, target).blockers]
+        blockers = lines.line(viewer, target).blockers
         homes = lines.homes(viewer) + lines.homes(target)
         depths_in = {piece: length_inside_in([piece], *closest.line) for piece in homes if piece in blockers}
-        if depths_in:
-            piece = max(depths_in, key=depths_in.__getitem__)
-            label = f"{scene.length(depths_in[piece])} in {piece.id}"
-            cause = f"every line that nothing else stops has over 10 cm inside terrain, and the shortest has {label}"
-        else:
-            label = scene.length(closest.length_in)
-            cause = f"every line from {viewer.id} to {target.id}, {label} away, is stopped by {named(blockers)}"
-        blockers += [blocker for each in targets for blocker in lines.line(viewer, each).blockers]
-        blockers += [blocker for each in viewers for blocker in lines.line(each, target).blockers]
+        label = scene.length(closest.length_in)
+        cause = f"every line from {viewer.id} to {target.id}, {label} away, is stopped by {named(blockers)}"
+        if too_deep := [piece for piece in depths_in if not within(depths_in[piece], DEPTH_IN)]:
+            label = f"{scene.length(depths_in[too_deep[0]])} in {too_deep[0].id}"
+            cause = f"a line may have 10 cm inside terrain, the shortest has {label}, and no other gets through"
         return SightAnswer(
             verdict="no",
             seen=[],
@@ -147,7 +145,7 @@ class LineOfSight(Between):
             readings=sight_readings(lines, viewers + targets),
             overlay=(
                 *drawing.outlines([hull(viewers + targets, 0.01)], filled=False, dashed=True),
-                *drawing.outlines(dict.fromkeys(blockers), "no"),
+                *drawing.outlines(_blockers(lines, [viewer], targets) | _blockers(lines, viewers, [target]), "no"),
                 *drawing.parties(viewers, targets),
                 *drawing.tape(closest.line, label, "no"),
             ),
@@ -166,17 +164,24 @@ def _least_cover(
             covered.append((seen[target], target, cover))
             continue
         for viewer in sorted(viewers, key=lambda each: (each.id != last_viewer, each is not seen[target])):
-            if (point := lines.hidden_point(viewer, target)) is None:
+            if (hidden := lines.hidden_part(viewer, target)) is None:
                 exposed.append((viewer.id, target.id))
                 return viewer, target, None
             if viewer is seen[target]:
-                covered.append((viewer, target, Cover("partly hidden", readings.PARTLY_HIDDEN, hidden_point=point)))
+                words = f"partly hidden by {named(hidden.blockers)}"
+                covered.append(
+                    (viewer, target, Cover(words, readings.PARTLY_HIDDEN, None, hidden.blockers, hidden.point))
+                )
     return covered[0]
 
 
+def _blockers(lines: Sightlines, viewers: Sequence[Model], targets: Sequence[Model]) -> dict[Obstacle, None]:
+    """Each once, in order."""
+    return dict.fromkeys(blocker for pair in product(viewers, targets) for blocker in lines.line(*pair).blockers)
+
+
 def _cover_drawn(cover: Cover | None) -> Iterator[Shape]:
-    if cover and cover.source:
-        yield from drawing.outlines([cover.source], "to", filled=False)
+    yield from drawing.outlines(cover.sources if cover else (), "to")
     if cover and cover.hidden_point:
         yield from drawing.outlines([disc(cover.hidden_point)], "no")
         yield drawing.label(cover.hidden_point, "hidden", "no")

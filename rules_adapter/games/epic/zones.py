@@ -12,7 +12,7 @@ from ...geometry import Region, nearest, pairs_within, within
 from ...pieces import ids, named
 from ...questions import PartyId, Question
 from . import readings
-from .measuring import CONTACT_IN, SHOWN_BEYOND_IN, enemies_near, gap_tape, gap_words, on_the_ground
+from .measuring import CONTACT_IN, SHOWN_BEYOND_IN, enemies_near, gap_words, on_the_ground
 from .traits import Battle, Model
 
 ZONE_IN = 5 / CM_PER_IN
@@ -71,6 +71,6 @@ class ZoneOfControl(Question):
             overlay=(
                 *(rings or drawing.ring(party, ZONE_IN, "from")),
                 *drawing.parties(party, [found.first for found in gaps]),
-                *(shape for found in gaps for shape in gap_tape(scene, found, yes_if(owners))),
+                *(shape for found in gaps for shape in scene.tape(found, yes_if(owners))),
             ),
         )
