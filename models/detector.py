@@ -79,7 +79,7 @@ def _is_available(device: str) -> bool:
 def _with_onnx_runtime(file: Path) -> Detector:
     from concurrent.futures import ThreadPoolExecutor
 
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

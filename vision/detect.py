@@ -14,7 +14,9 @@ from ..core.arrays import Floats, Pixels
 from ..core.records import Record
 from ..models.detector import STRIDE_PX, Detector
 from ..models.outlines import KINDS
+from .belief import logistic, logit
 from .crops import group_boxes
+from .light import well_lit
 from .photos import Photo
 from .sightings import FAINTEST, Sighting, merged, well_inside
 
@@ -24,7 +26,7 @@ WIDE_BASE_PX, CLOSE_BASE_PX, AGAIN_BASE_PX = 24, 42, 58
 TILE_PX, OVERLAP_PX = 640, 64
 MOST_WIDE_PIXELS = 2_500_000
 MOST_ENLARGEMENT = 3.0
-CLEAR, UNSURE, FOUND = 0.6, 0.08, 0.4
+CLEAR, UNSURE, FOUND = 0.6, 0.08, 0.35
 
 _Window = tuple[Floats, float]
 """A box in the photo (left, top, right, bottom) and the scale at which to see it."""
@@ -45,13 +47,20 @@ def find_bases(photo: Photo, detector: Detector) -> list[FoundBase]:
             {
                 "x_px": round(seen.centre[0], 1),
                 "y_px": round(seen.centre[1], 1),
-                "score": round(seen.score, 3),
+                "score": round(_belief(seen), 3),
                 "shape": KINDS[seen.kind_scores.argmax()],
                 "outline_px": seen.rim.round(1).tolist(),
             }
         )
-        for seen in _without_overlaps([seen for seen in _survey(photo.pixels, detector) if seen.score >= FOUND])
+        for seen in _without_overlaps(
+            [seen for seen in _survey(well_lit(photo.pixels), detector) if _belief(seen) >= FOUND]
+        )
     ]
+
+
+def _belief(seen: Sighting) -> float:
+    """The close looks' score, tempered by the wide look's. Less if a close look could not find it again."""
+    return float(logistic((2 * logit(seen.score) + logit(max(seen.in_context, 0.1))) / 3 - (seen.weight < 0.5)))
 
 
 def _survey(pixels: Pixels, detector: Detector) -> list[Sighting]:
@@ -151,7 +160,7 @@ def _look(pixels: Pixels, windows: Sequence[_Window], detector: Detector, weight
 def _without_overlaps(sightings: Sequence[Sighting]) -> list[Sighting]:
     """No base has its centre on a better one."""
     kept: list[Sighting] = []
-    for seen in sorted(sightings, key=lambda seen: -seen.score * min(1, 0.5 + seen.weight)):
+    for seen in sorted(sightings, key=lambda seen: -_belief(seen)):
         near = [other for other in kept if math.dist(other.centre, seen.centre) < max(other.length, seen.length) / 2]
         if not any(_holds(other, seen) or _holds(seen, other) for other in near):
             kept.append(seen)

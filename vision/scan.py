@@ -15,6 +15,7 @@ from .belief import DOUBTFUL, SURE, part_overlaps, weigh, without_overlaps
 from .blocks import fit_blocks
 from .checks import check_mat, flag_odd_sizes, view_advice
 from .footprints import Footprint, centres_in
+from .light import well_lit
 from .paint import hex_colour, read_paint
 from .photos import Photo
 from .rims import refine_rim
@@ -41,9 +42,9 @@ def scan_table(
 
     `bases` are the sizes in play, where they are known. With `within_in`, only those parts of the mat are scanned.
     """
-    camera = calibration.camera
-    sightings = survey(Pyramid(photo.pixels, camera), calibration.mat, detector, within_in)
-    footprints = fit_footprints(sightings, photo.pixels, camera, bases)
+    camera, pixels = calibration.camera, well_lit(photo.pixels)
+    sightings = survey(Pyramid(pixels, camera), calibration.mat, detector, within_in)
+    footprints = fit_footprints(sightings, pixels, camera, bases)
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
         raise Refusal(f"The photo shows {len(sure):,} models, over the limit of {MAX_MODELS:,}.")
@@ -97,6 +98,7 @@ def _model(
     is_round = isinstance(base, Round)
     in_far_half = bool(centres_in(comrades)[:, 1].mean() > calibration.mat.depth_in / 2)
     height = (0.7 if footprint.is_hull else HEIGHT_PER_WIDTH) * float(footprint.sides_in.min())
+    eye_x, eye_y, eye_z = calibration.camera.eye_in.round(2).tolist()
     return Model(
         id=name,
         unit=unit,
@@ -110,7 +112,7 @@ def _model(
         height_error_in=round(max(0.6, height / 2), 2),
         error_in=round(float(np.hypot(SIGMAS_95 * footprint.sigma_in, shared_error)), 3),
         shared_error_in=round(shared_error, 3),
-        seen_from_in=tuple(calibration.camera.eye_in.round(2).tolist()),
+        seen_from_in=(eye_x, eye_y, eye_z),
         block=None if footprint.block is None else f"b{footprint.block}",
         paint=hex_colour(footprint.paint),
         doubts=tuple(sorted(footprint.doubts)),

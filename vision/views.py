@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ..calibration.camera import Camera
+from ..calibration.pattern import Halvings
 from ..core.arrays import Floats, Pixels
 from ..models.detector import PADDING_GREY, STRIDE_PX
 
@@ -14,20 +15,12 @@ UPRIGHT_FROM_DEG = 25
 """In the training pictures, figures seen at more than about this lean stand upright."""
 
 
-class Pyramid:
-    """A photo and its halvings, so that reducing any part of it averages pixels rather than skipping them."""
+class Pyramid(Halvings):
+    """A calibrated photo, ready to be redrawn at any scale."""
 
     def __init__(self, pixels: Pixels, camera: Camera) -> None:
-        self.camera, self._levels = camera, [pixels]
-
-    def level(self, number: int) -> Pixels:
-        while len(self._levels) <= number:
-            last = self._levels[-1]
-            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
-            self._levels.append(
-                cv2.resize(last[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-            )
-        return self._levels[number]
+        super().__init__(pixels)
+        self.camera = camera
 
     def seen_by(self, view: Camera) -> Pixels:
         """The picture that `view`, a camera at the same place, would have taken. Its sides are multiples of 16."""
