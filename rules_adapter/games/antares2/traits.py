@@ -27,7 +27,7 @@ TerrainIds = Annotated[tuple[TerrainId, ...], Field(max_length=MAX_LIST)]
 
 def _is_a_radius(value: object) -> object:
     if not isinstance(value, int | float) or value < 0:
-        raise ValueError("should be true, false or a radius in inches.")
+        raise ValueError("should be true, false or a radius in inches")
     return value
 
 
