@@ -99,6 +99,11 @@ class GameLog:
                 yield entry.but(undone=True) if entry.number in undone else entry
             low, high = (low, entry.number) if newest_first else (entry.number, high)
 
+    def story(self) -> Iterator[Entry]:
+        """The entries that tell the game as it stands: no looks, and nothing to do with undoing."""
+        kinds: list[EntryKind] = ["start", "state", "correction", "turn", "note", "ruling"]
+        return (entry for entry in self.entries(0, kinds) if not entry.undone)
+
     def undone(self) -> set[int]:
         rows = self._database.rows("SELECT of_entry, kind FROM entries WHERE kind IN ('undo', 'redo') ORDER BY number")
         return {number for number, last in dict(rows).items() if last == "undo"}
