@@ -224,3 +224,9 @@ def test_scanned_units_in_combat_read_as_in_contact(gap_in):
 def test_a_misspelt_trait_is_refused():
     with pytest.raises(Refusal, match="skirmisher"):
         asked(battle(BLOCK, A={"skirmishers": True}), "cohesion", "A")
+
+
+def test_a_units_error_is_its_largest():
+    models = changed(ranked("A", 30, 20, 5, 15, error_in=0.01), a13={"error_in": 0.3})
+    field = battle(models, ranked("B", 30, 31.8, facing_deg=270))
+    assert asked(field, "range", "A", "B", range_in=12).verdict == "too_close"
