@@ -69,7 +69,7 @@ class Barrage(Question):
     at_in: Point | None = Field(default=None, description="The centre of the first template.")
     extra_at_in: Points = Field(default=(), description="The centres of the extra templates.")
     orbital: bool = Field(default=False, description="The template is 12 cm across, not 7.5 cm.")
-    to: UnitId | None = Field(default=None, description="The target formation.")
+    to: UnitId | None = Field(default=None, description="The target formation.", json_schema_extra={"x-names": "unit"})
 
     @model_validator(mode="after")
     def _has_a_first_template(self) -> Self:

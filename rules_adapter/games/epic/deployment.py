@@ -63,6 +63,10 @@ class Home:
         return max(base.outline(), key=lambda point: nearest([disc(point)], self.stretches).length_in)
 
 
+def objectives_of(scene: Battle) -> list[Piece]:
+    return [scene.feature(piece.id) for piece in scene.table.terrain if piece.kind == "objective"]
+
+
 def objective_reach_in(scene: Battle, objective: Piece) -> float:
     """15 cm. No swelling of an outline moves its centre, so the outline's error is felt here instead."""
     return OBJECTIVE_IN - scene.lean * POSITION_REACH * objective.terrain.error_in
@@ -121,7 +125,7 @@ class Deployment(AboutUnit):
         pieces = scene.features_near(models)
         astray = [model for model in models if not covers(home.half, model)]
         stuck = [m for m in models if any(effect_on(m, p).impassable and p.holds(m.centre) for p in pieces)]
-        objectives = [p for p in scene.features if p.kind == "objective" and home.half.holds(p.centroid) and models]
+        objectives = [piece for piece in objectives_of(scene) if models and home.half.holds(piece.centroid)]
         gaps = {piece: nearest(models, [disc(piece.centroid)]) for piece in objectives}
         held = min(gaps, key=lambda piece: gaps[piece].length_in, default=None)
         is_near = held is not None and within(gaps[held].length_in, objective_reach_in(scene, held))

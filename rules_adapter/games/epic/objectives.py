@@ -15,7 +15,7 @@ from ...layout import MOST_SHIFT
 from ...pieces import listed
 from ...questions import Question, TerrainId
 from . import readings
-from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in
+from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in, objectives_of
 from .measuring import SHOWN_BEYOND_IN
 from .traits import Battle, Model, Piece
 
@@ -102,8 +102,8 @@ class Goals(Question):
     edge: Edge = Field(description="The side's own edge, or corner.")
 
     def answer(self, scene: Battle) -> GoalsAnswer:
-        objectives = [piece for piece in scene.features if piece.kind == "objective"]
-        sides = sorted({*scene.sides, *filter(None, (piece.traits.placed_by for piece in objectives))})
+        objectives = objectives_of(scene)
+        sides = sorted({*scene.measured.sides, *filter(None, (piece.traits.placed_by for piece in objectives))})
         if self.side not in sides:
             raise Refusal(f"The table has no side {quoted(self.side)}.{did_you_mean(self.side, sides)}")
         home = Home(scene.mat, self.edge)
