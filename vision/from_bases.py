@@ -74,7 +74,7 @@ def calibrate_from_bases(optics: Optics, found: Sequence[FoundBase], bases: Sequ
 
     def error_in(points_in: Floats) -> Floats:
         apart_in, shares = problem.errors(best, points_in)
-        return np.nan_to_num(np.maximum(apart_in, shares * SPAN_IN), nan=SPAN_IN).clip(0, SPAN_IN)
+        return np.asarray(np.nan_to_num(np.maximum(apart_in, shares * SPAN_IN), nan=SPAN_IN).clip(0, SPAN_IN))
 
     advice = (
         f"Measured from {len(clear)} bases alone, so distances may be {share:.0%} off. "
@@ -118,7 +118,7 @@ class _Problem:
         self.looseness = (1 + 4 * np.array([[max(0, 0.92 - base.score)] for base in found])) * (1 + 0.5 * is_rect)
 
     def camera(self, unknowns: Floats) -> Camera:
-        axes = np.diag([1.0, -1, -1]) @ cv2.Rodrigues(np.array([-unknowns[0], unknowns[1], 0]))[0]
+        axes = np.diag([1.0, -1, -1]) @ cv2.Rodrigues(np.array([-unknowns[0], unknowns[1], 0]))[0].astype(float)
         height_in, zoom = np.exp(np.clip(unknowns[2:4], -8, 8))
         return replace(self.unplaced, focal_px=self.unplaced.focal_px * zoom, axes=axes, eye_in=np.r_[0, 0, height_in])
 
@@ -149,7 +149,8 @@ class _Problem:
         size = (sizes[:, None] - self.log_sizes) / SIZE_SIGMA / self.looseness
         shape = (lengths - self.elongations) / (SHAPE_SIGMA + 0.1 * self.elongations) / self.looseness
         chosen = np.arange(len(sizes)), np.nan_to_num(size**2 + shape**2 + self.wrong_shape**2).argmin(axis=1)
-        return np.nan_to_num(np.column_stack([size[chosen], stretches / lengths * shape[chosen][:, None]]), nan=100)
+        misses = np.column_stack([size[chosen], stretches / lengths * shape[chosen][:, None]])
+        return np.asarray(np.nan_to_num(misses, nan=100))
 
     def residuals(self, unknowns: Floats) -> Floats:
         upside_down = min(0, unknowns[0]) / 0.25, unknowns[1] / 0.5  # a table is seldom photographed that way
