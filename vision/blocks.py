@@ -141,7 +141,7 @@ def _weigh_cells(models: Sequence[Footprint], cells: Ints, scores: Floats) -> No
         + 0.5 * logit(beliefs)
         + 1.5 * (ahead * behind + left * right)
         + 0.4 * logit(np.sort(beliefs)[-3:].mean())
-        + 0.4 * min(0, logit(max(model.seen.in_context for model in models)))  # dice and printed cards make grids too
+        + 0.4 * logit(min(0.5, max(model.seen.in_context for model in models)))  # dice and printed cards make grids too
         - 2.1 * _oddness(paints[:, :3], trust)
         - 1.6 * _oddness(paints[:, 3:], trust)
         - 0.3

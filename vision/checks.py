@@ -76,7 +76,8 @@ def view_advice(calibration: Calibration, footprints: Sequence[Footprint]) -> li
             )
             advice.append(
                 f"The view of {where} is too coarse, down to {px_per_in.min():.0f} pixels an inch where "
-                f"{COARSE_PX_PER_IN} are needed: {effect}. Use more pixels, or fill the photo with the mat from higher up."
+                f"{COARSE_PX_PER_IN} are needed: {effect}. "
+                "Use more pixels, or fill the photo with the mat from higher up."
             )
         if np.hypot(*(grid[seen] - camera.eye_in[:2]).T).max() > camera.eye_in[2] * math.tan(
             math.radians(LOW_LEAN_DEG)

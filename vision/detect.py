@@ -72,7 +72,7 @@ def _survey(pixels: Pixels, detector: Detector) -> list[Sighting]:
     usual_px = _usual_width(merged(wide), WIDE_BASE_PX / scale, height)
     close = _look(pixels, _crops(merged(wide), usual_px, CLOSE_BASE_PX), detector, 1.0)
     unsure = [
-        seen for seen in merged(wide + close) if UNSURE < seen.score and (seen.score < CLEAR or seen.weight < 0.7)
+        seen for seen in merged(wide + close) if seen.score > UNSURE and (seen.score < CLEAR or seen.weight < 0.7)
     ]
     again = _look(pixels, _crops(unsure, usual_px, AGAIN_BASE_PX), detector, 1.0)
     wide = [replace(seen, in_context=seen.score) for seen in wide]

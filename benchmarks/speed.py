@@ -1,0 +1,113 @@
+"""How long a 4K scan takes, and how much memory, beside stock ultralytics with the same weights and photo.
+
+    python benchmarks/speed.py [--device cpu|cuda|mps]
+
+Stock `predict` needs the gpu extra, and is left out without it.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
+
+import numpy as np
+
+from tapeless.calibration.mat import calibrate
+from tapeless.datasets.photography import photograph
+from tapeless.datasets.tables import lay_out_table
+from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector
+from tapeless.vision.photos import read_photo
+from tapeless.vision.scan import fit_footprints, scan_table
+from tapeless.vision.survey import survey
+from tapeless.vision.views import Pyramid
+
+RUNS = 3
+PEAK_MEMORY = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
+PEAK_MEMORY += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+
+
+def report(name, work, warm_up=True):
+    seconds = []
+    for _ in range(warm_up + RUNS):
+        started = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - started)
+    print(f"{name:50}{statistics.median(seconds[warm_up:]):7.3f} s", flush=True)
+
+
+def whole_process(photo: Path, device: str) -> None:
+    table, questions = photo.with_name("table.json"), photo.with_name("questions.json")
+    questions.write_text('[{"ask": "sight", "from": "m1", "to": "m40"}]')
+    tapeless = [sys.executable, "-m", "tapeless"]
+    scan = [*tapeless, "scan", photo, "--mat", "72x48", "--device", device, "--out", table]
+    for command in (scan, [*tapeless, "ask", table, "--questions", questions]):
+        report(
+            f"`{command[3]}`, as a whole process", lambda c=command: subprocess.run(c, check=True, capture_output=True)
+        )
+    if sys.platform == "linux":
+        peak_kb = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *scan]))
+        print(f"{'peak memory of `scan`':50}{peak_kb / 1e6:7.3f} GB")
+
+
+def stock_predictor(pixels, device):
+    """The whole photo at its own size: the network needs that to see 25 mm bases."""
+    from tapeless.models.network import build_network
+
+    network = build_network(SHIPPED_WEIGHTS.with_suffix(".safetensors"))
+
+    import torch
+    from ultralytics.models.yolo.pose import PosePredictor
+
+    settings = {
+        "imgsz": max(pixels.shape),
+        "conf": 0.3,
+        "device": device,
+        "rect": True,
+        "save": False,
+        "verbose": False,
+    }
+    predictor, bgr = PosePredictor(overrides=settings), np.ascontiguousarray(pixels[..., ::-1])
+    predictor.setup_model(network.eval(), verbose=False)
+    torch.set_num_threads(os.cpu_count())
+    return lambda: predictor(bgr)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--device", default="cpu")
+    device = parser.parse_args().device
+    shot = photograph(*lay_out_table(1, "overhead"))
+    print(f"A rendered 3840 x 2160 photo of {len(shot.table.models)} models, on {device}. Medians of {RUNS} runs.")
+    with tempfile.TemporaryDirectory() as folder:
+        shot.save(path := Path(folder, "table.jpg"))
+        whole_process(path, device)
+        photo = read_photo(path)
+
+    mat, detector = shot.table.mat, open_detector(device)
+    calibration = calibrate(photo.pixels, mat)
+    camera = calibration.camera
+    sightings = survey(Pyramid(photo.pixels, camera), mat, detector)
+    report("finding the mat", lambda: calibrate(photo.pixels, mat))
+    report("warm scan, calibrated pixels to inches", lambda: scan_table(photo, calibration, detector))
+    report("  detection", lambda: survey(Pyramid(photo.pixels, camera), mat, detector))
+    report("  fitting", lambda: fit_footprints(sightings, photo.pixels, camera, ()))
+
+    # Ten such tables in a row, under one camera ten times as high. Rims cost the same, whatever they show.
+    steps = [np.array([mat.width_in * copy, 0]) for copy in range(10)]
+    crowd = [replace(seen, centre=seen.centre + step, rim=seen.rim + step) for step in steps for seen in sightings]
+    high = replace(camera, eye_in=camera.eye_in * (10, 1, 10))
+    report("  fitting ten times the models", lambda: fit_footprints(crowd, photo.pixels, high, ()), warm_up=False)
+    if find_spec("ultralytics"):
+        report("stock ultralytics `predict`", stock_predictor(photo.pixels, device))
+
+
+if __name__ == "__main__":
+    main()

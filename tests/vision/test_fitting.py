@@ -1,0 +1,181 @@
+"""The geometry after the network, fed with outlines whose faults are known."""
+
+import math
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tapeless.calibration.camera import Camera
+from tapeless.core.bases import Oval, Rect, Round, outline_in
+from tapeless.core.refusal import Refusal
+from tapeless.core.table import Mat
+from tapeless.vision.belief import SURE
+from tapeless.vision.checks import check_mat, flag_odd_sizes
+from tapeless.vision.crops import group_boxes
+from tapeless.vision.footprints import Footprint, centres_in, groups, near_pairs
+from tapeless.vision.scan import fit_footprints
+from tapeless.vision.sightings import Sighting, merged
+from tapeless.vision.units import propose_sides, propose_units
+
+CAMERA = Camera.looking_at((10, 10, 0), (10, 9, 40), (1000, 1000), 2000)
+BLANK = np.full((1000, 1000, 3), 120, np.uint8)
+RAYS = np.column_stack([np.cos(np.arange(16) * np.pi / 8), np.sin(np.arange(16) * np.pi / 8)])
+R25, SQUARE = Round(diameter_mm=25), Rect(width_mm=20, depth_mm=20)
+
+
+def seen(base, x, y, facing_deg=0, score=0.9, size=1.0, kind=None):
+    """As the network reports a base: sixteen points at fixed angles."""
+    ring = outline_in(base, 0, 0, facing_deg) * size
+    sides = np.roll(ring, -1, axis=0) - ring
+    normals = sides[:, ::-1] * (1, -1)
+    reach = 1 / (RAYS @ (normals / (normals * ring).sum(axis=1, keepdims=True)).T).max(axis=1)
+    kinds = np.eye(3)[isinstance(base, Rect) * 1 if kind is None else kind] * score
+    return Sighting(np.array([x, y], float), RAYS * reach[:, None] + (x, y), kinds, in_context=score)
+
+
+def models(sightings, bases=(), pixels=BLANK):
+    return [footprint for footprint in fit_footprints(sightings, pixels, CAMERA, bases) if footprint.belief >= SURE]
+
+
+def ranks(files, rows, facing_deg):
+    turn = math.radians(facing_deg)
+    axes = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]])
+    return [(10, 10) + np.array([row, file]) * 0.81 @ axes for row in range(rows) for file in range(files)]
+
+
+@given(
+    st.sampled_from(
+        [R25, Round(diameter_mm=60), SQUARE, Rect(width_mm=25, depth_mm=50), Oval(width_mm=42, depth_mm=75)]
+    ),
+    st.floats(0, 360),
+)
+def test_an_outline_gives_its_base_and_angle(base, facing_deg):
+    (model,) = models([seen(base, 10, 10, facing_deg)])
+    assert model.base == base
+    assert model.centre_in == pytest.approx((10, 10), abs=0.002)
+    period = 90 if base == SQUARE else 180
+    assert base.shape == "round" or abs((model.angle_deg - facing_deg + period / 2) % period - period / 2) < 1.5
+
+
+def test_a_unit_outvotes_one_loose_outline_but_not_its_leader():
+    unit = [seen(R25, 6 + 1.4 * place, 10) for place in range(4)]
+    assert models([seen(R25, 11.6, 10, size=1.08)])[0].base == Round(diameter_mm=28.5)
+    found = models([*unit, seen(R25, 11.6, 10, size=1.08), seen(Round(diameter_mm=40), 8, 12)])
+    assert sorted(model.base.diameter_mm for model in found) == [25, 25, 25, 25, 25, 40]
+
+
+def test_touching_bases_cannot_be_larger_than_their_spacing():
+    found = models([seen(R25, 6 + place * 25.2 / 25.4, 10, size=1.075) for place in range(5)])
+    assert [model.base for model in found] == [R25] * 5
+
+
+def test_the_sizes_in_play_outrank_the_usual_ones():
+    assert models([seen(R25, 10, 10)], [Round(diameter_mm=26), Round(diameter_mm=40)])[0].base.diameter_mm == 26
+
+
+def test_a_hull_keeps_its_measured_size():
+    (tank,) = models([seen(Rect(width_mm=68, depth_mm=113), 10, 10, 30, kind=2)])
+    assert (tank.base.shape, tank.angle_deg) == ("rect", pytest.approx(30, abs=1.5))
+    assert (tank.base.width_mm, tank.base.depth_mm) == pytest.approx((68, 113), rel=0.04)
+
+
+def test_of_two_in_one_place_the_clearer_stays():
+    (model,) = models([seen(R25, 10, 10), seen(R25, 10.4, 10, score=0.7)])
+    assert model.centre_in == pytest.approx((10, 10), abs=0.01)
+
+
+def test_a_faint_loner_is_doubtful_and_a_faint_comrade_is_a_model():
+    (loner,) = fit_footprints([seen(R25, 10, 10, score=0.45)], BLANK, CAMERA, ())
+    assert loner.belief < SURE
+    assert len(models([seen(R25, 10, 10, score=0.45), seen(R25, 11.3, 10), seen(R25, 8.7, 10)])) == 3
+
+
+@pytest.mark.parametrize("facing_deg", [3, 37, 81])
+def test_a_block_gives_its_angle_and_its_hidden_middle(facing_deg):
+    chance, places = np.random.default_rng(facing_deg), ranks(5, 3, facing_deg)
+    shown = [place for number, place in enumerate(places) if number != 7]
+    found = models([seen(SQUARE, *chance.normal(at, 0.04), chance.normal(facing_deg, 4), 0.8) for at in shown])
+    assert len(found) == 15
+    assert np.linalg.norm(centres_in(found)[:, None] - places, axis=2).min(axis=1).max() < 0.05
+    assert all(abs((model.angle_deg - facing_deg + 45) % 90 - 45) < 1.2 for model in found)
+    (hidden,) = (model for model in found if "hidden" in model.doubts)
+    assert hidden.sigma_in == max(model.sigma_in for model in found)
+
+
+def test_a_short_rear_rank_is_not_filled():
+    assert len(models([seen(SQUARE, *at) for at in ranks(5, 3, 0)[:13]])) == 13
+
+
+def test_a_visible_rim_corrects_the_network():
+    rim = np.insert(outline_in(Round(diameter_mm=24), 10, 10, 0), 2, 0.12, axis=1)
+    pixels = cv2.fillPoly(
+        BLANK.copy(), [np.rint(CAMERA.to_photo(rim) * 16).astype(np.int32)], (20,) * 3, cv2.LINE_AA, 4
+    )
+    (model,) = models([seen(R25, 10.07, 9.95)], pixels=pixels)
+    assert math.dist(model.centre_in, (10, 10)) < 0.02
+
+
+def test_a_base_too_large_for_its_unit_may_be_on_a_roof():
+    unit = models([seen(R25, 14 + 1.3 * place, 14, size=1.12 if place == 4 else 1) for place in range(5)], [R25])
+    flag_odd_sizes(unit, CAMERA)
+    (raised,) = (model for model in unit if "raised" in model.doubts)
+    assert raised.centre_in[0] == pytest.approx(19.2, abs=0.01)
+    assert raised.sigma_in > 0.4
+
+
+def test_bases_out_of_round_or_of_the_wrong_size_betray_a_wrong_mat():
+    mat, places = Mat(width_in=60, depth_in=44), [(3 + 2 * place, 10) for place in range(8)]
+    check_mat(models([seen(R25, *at) for at in places]), mat, [R25])
+    with pytest.raises(Refusal, match="out of round"):
+        check_mat(models([seen(Oval(width_mm=24, depth_mm=27), *at) for at in places]), mat, ())
+    with pytest.raises(Refusal, match="none of the sizes"):
+        check_mat(models([seen(R25, *at, score=0.97, size=1.3) for at in places], [R25]), mat, [R25])
+
+
+def test_units_are_split_by_distance_size_and_paint_and_sides_by_paint():
+    rows = [(R25, 2, 50), (R25, 3.3, -50), (Round(diameter_mm=40), 5, -50), (R25, 15, 50)]
+    footprints = []
+    for base, y, redness in rows:
+        for place in range(3):
+            footprints.append(footprint := Footprint.of(seen(base, 5 + 1.7 * place, y)))
+            footprint.stand_on(base)
+            footprint.paint[1] = redness
+    units = propose_units(footprints)
+    assert units == [footprints[start : start + 3] for start in range(0, 12, 3)]
+    assert propose_sides(units) == ["blue", "red", "red", "blue"]
+
+
+def test_several_looks_at_a_base_are_one_sighting():
+    one, other = merged([seen(R25, 10, 10), seen(R25, 10.1, 10), seen(R25, 11, 10, score=0.5)])
+    assert (one.centre[0], one.weight, other.centre[0]) == pytest.approx((10.05, 2, 11))
+
+
+places = st.lists(st.tuples(st.floats(0, 12), st.floats(0, 12)), max_size=25)
+
+
+@given(places)
+def test_near_pairs_and_their_groups_agree_with_brute_force(points):
+    footprints = [Footprint.of(seen(R25, *point)) for point in points]
+    for footprint in footprints:
+        footprint.stand_on(R25)
+    first, second, _ = near_pairs(footprints, 1.0)
+    expected = {
+        (a, b) for b in range(len(points)) for a in range(b) if math.dist(points[a], points[b]) <= 1 + 25 / 25.4
+    }
+    assert sorted(map(tuple, map(sorted, zip(first, second, strict=True)))) == sorted(expected)
+    labels = list(range(len(points)))
+    for a, b in expected:
+        labels = [labels[a] if label == labels[b] else label for label in labels]
+    wanted = {tuple(index for index, label in enumerate(labels) if label == one) for one in labels}
+    assert set(map(tuple, groups(len(points), first, second, np.ones(len(first), bool)))) == wanted
+
+
+@given(places)
+def test_every_box_is_in_one_crop_that_is_not_too_long(points):
+    boxes = np.array([(x, y, x + 2, y + 2) for x, y in points]).reshape(-1, 4)
+    crops = group_boxes(boxes, longest=7, overhead=2)
+    assert sorted(index for crop in crops for index in crop) == list(range(len(boxes)))
+    assert all((boxes[crop, 2:].max(axis=0) - boxes[crop, :2].min(axis=0) <= 7).all() for crop in crops)
