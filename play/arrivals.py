@@ -18,19 +18,20 @@ from .positions import moved_to
 COMRADES_IN, ASTRAY_IN = 2.0, 8.0
 PILE_EDGE_IN, PILE_GAP_IN = 4.0, 1.0
 ALIKE, COULD_BE = 3.0, 6.0
-MOST_OVERLAP = 0.3
+MOST_OVERLAP, CLEAR_IN = 0.3, 0.12
 
 
 def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence) -> None:
     """`found` is what is left of `scan` once the models in play have been matched."""
     is_first = not draft.those("playing", *DEAD)
     free = [model for model in found if not _overlaps(model, draft.those("playing"))]
-    sure = [model for model in free if model in scan.models]
+    sure = [model for model in free if model not in scan.doubtful]
+    faint = [model for model in free if model in scan.doubtful]
     if not evidence.is_fresh_view:
         sure = [model for model in sure if evidence.is_new(model)]
+        sure += _proved_by_moving(draft, faint, sure, evidence)
     sure = _from_reserve(draft, _from_the_dead(draft, sure, evidence))
     sure = [model for model in sure if not is_in_dead_pile(model, draft)]
-    faint = [model for model in free if model in scan.doubtful]
     units, blocks = dict[str, str](), dict[str, str]()
     comrades = {model.id: None if is_first else _comrade(model, draft) for model in sure}
     for model in sure:
@@ -42,7 +43,7 @@ def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence)
         if comrade and len(company) <= len(draft.members(comrade.unit)) / 2:
             unit = comrade.unit
         elif model.unit and not (unit := units.get(model.unit)):
-            proposed = next(each for each in scan.units if each.id == model.unit)
+            proposed = next((each for each in scan.units if each.id == model.unit), Unit(id=model.unit))
             unit = units[model.unit] = _new_unit(draft, proposed, company, is_first)
         if model.block and model.block not in blocks:
             blocks[model.block] = draft.new_id("b")
@@ -70,6 +71,21 @@ def is_set_aside(model: Model, before: Model, draft: Draft) -> bool:
     left_behind = abs(comrades - complex(model.x_in, model.y_in)) > ASTRAY_IN
     was_with_them = (abs(comrades[left_behind] - complex(before.x_in, before.y_in)) < ASTRAY_IN).any()
     return bool(left_behind.sum() >= len(comrades) / 2 and was_with_them) and _is_out_of_the_way(model, draft)
+
+
+def _proved_by_moving(draft: Draft, faint: Sequence[Model], sure: Sequence[Model], evidence: Evidence) -> list[Model]:
+    """Scenery does not move. A faint base that has just been put down is a model if it is like one that is missing,
+    or like those that it stands clear among."""
+    gone = [model for model in draft.those("doubtful") if evidence.is_empty(model)] + draft.those("casualty")
+    standing, proved = [*draft.those("playing"), *sure], []
+    for model in faint:
+        if evidence.is_new(model) and not _is_beside(model, standing, -CLEAR_IN):
+            likes = [*gone, *(each for each in standing if _is_beside(model, [each], COMRADES_IN))]
+            if (unlike(likes, [model]) < ALIKE).any():
+                mates = [each for each in (*sure, *proved) if each in likes]
+                proved.append(model.but(unit=mates[0].unit if mates else model.id))
+                standing.append(proved[-1])
+    return proved
 
 
 def _is_out_of_the_way(model: Model, draft: Draft) -> bool:

@@ -91,8 +91,9 @@ def _cohesion(unit: str, new: Draft, game: Game) -> Iterator[Event]:
     except Refusal:  # the game has no such rule, or the players have not given what it needs
         return
     if answer.get("verdict") == "no":
-        text = f"{new.title([unit])} is out of cohesion. {answer['why']}"
-        yield Event(kind="out_of_cohesion", unit=unit, models=answer.get("out", ()), text=text, to_in=_middle(members))
+        out = answer.get("out") or ()
+        text = f"{new.title([unit])} is out of cohesion{f': see {new.title(out)}' if out else ''}."
+        yield Event(kind="out_of_cohesion", unit=unit, models=out, text=text, to_in=_middle(members))
 
 
 def _middle(models: Sequence[Model]) -> Point:

@@ -19,6 +19,7 @@ EDGE_SLACK = 0.25
 LIGHT_CELLS = 15
 """In inches. The light is taken to be smooth over this much, which is more than a regiment covers."""
 LEAST_SPECK_SQ_IN = 0.12
+SHADOW_TINT, DEEPEST_SHADOW = 0.1, 0.55
 JOIN_IN = 0.5
 ARM_THICK_IN, ARM_OUTSIDE_SQ_IN = 0.9, 2.0
 _LOGS = np.log(np.arange(256, dtype=np.float32) + DARK)
@@ -50,6 +51,14 @@ class Changes:
     def patches(self) -> Mask:
         """The changes, with the gaps between near ones filled."""
         return np.asarray(cv2.morphologyEx(self.mask.view(np.uint8), cv2.MORPH_CLOSE, self.after.square(JOIN_IN)) > 0)
+
+    @cached_property
+    def solid(self) -> Mask:
+        """The changes that are not just the same ground in shadow, or out of it."""
+        gains = _LOGS[self.after.pixels[self.mask]] - _LOGS[self.before.pixels[self.mask]]
+        solid = self.mask.copy()
+        solid[self.mask] = (np.ptp(gains, axis=1) > SHADOW_TINT) | (abs(gains).max(axis=1) > DEEPEST_SHADOW)
+        return solid
 
     @cached_property
     def arms(self) -> Mask:

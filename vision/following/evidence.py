@@ -11,7 +11,9 @@ import numpy as np
 from ...core.arrays import Mask
 from ...core.table import Model, Terrain
 from .changes import Changes, patches_of
+from .formations import Motion
 from .plan import Plan, Spots, share
+from .searching import find_again
 
 Place: TypeAlias = Literal["untouched", "open", "unseen"]
 """An open place is in view, and the model there may have moved."""
@@ -57,6 +59,10 @@ class Evidence:
     def may_hide(self, model: Model) -> bool:
         """Whether a model that ought to be there could have been overlooked."""
         return False
+
+    def whereabouts(self, models: Sequence[Model]) -> Motion | None:
+        """Where models that the scan did not find have gone, if the pixels show it."""
+        return None
 
 
 class FromElsewhere(Evidence):
@@ -161,7 +167,18 @@ class FromSamePlace(FromElsewhere):
         return is_changed and share(self._changes.arms, base) < TOUCHED
 
     def may_hide(self, model: Model) -> bool:
-        return self.is_new(model) and not _is_bare(self.plan, model, self.plan.base(model, -0.05), self._figures)
+        base = self.plan.base(model, -0.05)
+        if not self.is_new(model) or self._is_empty_slot(model, base):
+            return False
+        return share(self._unexplained, base) > STIRRED / 2 or not _is_bare(self.plan, model, base, self._figures)
+
+    def whereabouts(self, models: Sequence[Model]) -> Motion | None:
+        return find_again(self._changes, models, self._unexplained)
+
+    @cached_property
+    def _unexplained(self) -> Mask:
+        changes = self._changes
+        return changes.solid & ~changes.arms & ~self._figures & ~self.plan.figures(self._known)
 
     @cached_property
     def covers(self) -> Mask:

@@ -9,10 +9,12 @@ from itertools import product
 import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask
-from .looks import Places
+from .looks import MOST_COST, Places
 
 FIT_IN, CELL_IN = 0.3, 0.08
 LEAST_MODELS, LEAST_SHARE = 4, 0.6
+UNMISTAKABLE, MOST_EXCESS = 8, 2.5
+"""Fewer models may fit a shape by chance, so they must also look nearly as like as any that were found."""
 ANCHORS, KEPT = 4, 150
 WORTH_PER_COST, WORTH_PER_IN, WORTH_PER_HALF_TURN = 0.06, 0.012, 0.15
 """A member that lands on a found model is worth 1, less these for its looks, the way it went and its turn."""
@@ -101,11 +103,15 @@ class _Options:
         turns, middles = _refitted(old, found, landings[kept])
         self._landings = grid.at(old * turns[:, None] + middles[:, None])
         self._worth = self._worths(self._landings, turns, middles)
+        costs = np.where(self._worth > 0, self._costs[np.arange(len(old)), self._landings], np.nan)
+        excess = np.nan_to_num(costs - formation.costs.min(axis=1, initial=MOST_COST))
+        self._is_alike = excess.sum(axis=1) < MOST_EXCESS * (self._worth > 0).sum(axis=1)
 
     def best(self, free: Mask) -> tuple[float, Ints] | None:
         """Among the models still free: its lead over the best that uses other models, and its landings."""
         landed = free[self._landings] & (self._worth > 0)
         is_enough = landed.sum(axis=1) >= max(LEAST_MODELS, LEAST_SHARE * landed.shape[1])
+        is_enough &= (landed.sum(axis=1) >= UNMISTAKABLE) | self._is_alike
         worths = (self._worth * landed).sum(axis=1) * is_enough
         if not worths.any():
             return None

@@ -10,6 +10,8 @@ from ...core.arrays import Floats
 from ...core.bases import Rect
 from ...core.table import Model
 
+MOST_COST = 9.0
+"""From which two models are not the same one."""
 SIZE_SIGMA = 0.13
 """As a logarithm. A scan can take a base for the next size."""
 OTHER_SHAPE = 2.5

@@ -11,9 +11,8 @@ from ...core.arrays import Floats, Ints
 from ...core.table import Model
 from .evidence import Evidence
 from .formations import Formation, fit_formations
-from .looks import places_of, unlike, unlike_paint
+from .looks import MOST_COST, places_of, unlike, unlike_paint
 
-MOST_COST = 9.0
 UNSEEN_COST, STILL_THERE_COST, FAINT_COST, NOT_NEW_COST = 2.0, 4.0, 2.0, 1.5
 """For supposing that a model has moved from a place out of sight, or not empty; or to a faint base, or an old one."""
 OTHER_PAINT = 6.5
@@ -54,7 +53,7 @@ class _Matching:
         self._old, self._new = places_of(known), places_of(found)
         self._apart = abs(self._old[:, None] - self._new)
         self._places = np.array([evidence.place_of(model) for model in known])
-        self._units, self._unlike = _by_unit(known), unlike(known, found)
+        self._units, self._unlike = by_unit(known), unlike(known, found)
         self._still = self._standing_still(evidence)
         self._costs = self._costs_of_moving(evidence)
 
@@ -71,7 +70,14 @@ class _Matching:
 
     def by_shape(self) -> None:
         free, units = self._free(), [members for unit in self._units if len(members := self._open(unit))]
-        costs = np.where(self._costs < MOST_COST, self._costs, np.inf)[:, free]
+        costs = np.where(self._costs < MOST_COST, self._costs, np.inf)
+        for group in self._groups(free):  # a few of its models may stand in any small unit's shape by chance
+            if any(len(unit) == len(group) and self._looks_cost(unit, group) < MOST_COST / 3 for unit in units):
+                for unit in (unit for unit in units if len(unit) < len(group)):
+                    costs[np.ix_(unit, group)] = (
+                        np.where(self._apart[np.ix_(unit, group)] < 1, 0, np.inf) + costs[np.ix_(unit, group)]
+                    )
+        costs = costs[:, free]
         formations = [Formation(self._old[members], costs[members], self._weights(members)) for members in units]
         for number, landings in fit_formations(formations, self._new[free]).items():
             landed = landings >= 0
@@ -83,7 +89,7 @@ class _Matching:
         if not len(rows) or not len(free):
             return
         units = [members for unit in self._units if len(members := self._open(unit)) == len(unit)]
-        groups = [free[group] for group in _by_unit([self._found[index] for index in free])]
+        groups = self._groups(free)
         costs = np.array([[self._group_cost(unit, group) for group in groups] for unit in units])
         expected = self._old.copy()
         for row, column in cheapest_pairs(costs.reshape(len(units), len(groups)), MOST_COST + 4):
@@ -133,10 +139,18 @@ class _Matching:
         moving = leaving[:, None] + was_there * (NOT_NEW_COST if evidence.is_fresh_view else MOST_COST)
         return np.asarray(self._unlike + arriving + np.where(self._apart < 1, 0, moving))
 
+    def _groups(self, free: Ints) -> list[Ints]:
+        """The units that the scan proposed."""
+        return [free[group] for group in by_unit([self._found[index] for index in free])]
+
+    def _looks_cost(self, unit: Ints, group: Ints) -> float:
+        return float(np.median(self._costs[np.ix_(unit, group)].min(axis=1)))
+
     def _group_cost(self, unit: Ints, group: Ints) -> float:
-        looks = self._costs[np.ix_(unit, group)].min(axis=1)
         way_in = abs(self._new[group].mean() - self._old[unit].mean())
-        return float(np.median(looks) + 3 * abs(math.log(len(group) / len(unit))) + min(way_in / WAY_IN, 3) ** 1.5)
+        return float(
+            self._looks_cost(unit, group) + 3 * abs(math.log(len(group) / len(unit))) + min(way_in / WAY_IN, 3) ** 1.5
+        )
 
     def _weights(self, members: Ints) -> Floats:
         """Casualties come off the rear rank, so a block that has lost one is matched by its front."""
@@ -153,7 +167,8 @@ class _Matching:
         return np.setdiff1d(np.arange(len(self._found)), list(self.pairs.values()))
 
 
-def _by_unit(models: Sequence[Model]) -> list[Ints]:
+def by_unit(models: Sequence[Model]) -> list[Ints]:
+    """Their indices. A model with no unit is its own."""
     units = defaultdict(list)
     for index, model in enumerate(models):
         units[model.unit or model.id].append(index)

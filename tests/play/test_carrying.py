@@ -1,0 +1,140 @@
+"""Who is who, from one table to the next, with no pixels."""
+
+import math
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.tables import model, table
+from tapeless.gamelog.board import Board
+from tapeless.play.carrying import carry_over
+from tapeless.play.corrections import read_correction
+from tapeless.play.draft import Draft
+from tapeless.play.events import events_between
+from tapeless.rules_adapter import find_game
+from tapeless.vision.following.evidence import Evidence
+
+RED, BLUE = "#a03020", "#3050b0"
+
+
+def block(letter, x_in, y_in, files=5, ranks=4, turn_deg=0.0, paint=RED, count=None):
+    """On inch squares, facing 90 before the turn. The front rank comes first."""
+    cos, sin = math.cos(math.radians(turn_deg)), math.sin(math.radians(turn_deg))
+    cells = [(file - (files - 1) / 2, (ranks - 1) / 2 - rank) for rank in range(ranks) for file in range(files)]
+    looks = {"size": (25.4, 25.4), "facing_deg": 90 + turn_deg, "paint": paint, "error_in": 0.08}
+    return [
+        model(f"{letter}{number}", x_in + x * cos - y * sin, y_in + x * sin + y * cos, **looks)
+        for number, (x, y) in enumerate(cells[:count])
+    ]
+
+
+def squad(letter, x_in, y_in, count=6, seed=0, size=32, paint=RED):
+    chance = random.Random(seed)
+    cells = chance.sample([(x, y) for x in range(-2, 2) for y in range(-1, 2)], count)
+    return [
+        model(
+            f"{letter}{n}", x_in + 1.7 * x + chance.uniform(-0.2, 0.2), y_in + 1.7 * y, size, paint=paint, error_in=0.08
+        )
+        for n, (x, y) in enumerate(cells)
+    ]
+
+
+def scanned(models, seed=0):
+    """As a scan gives them: shuffled, a little out of place, under other ids, and with no front known."""
+    chance = random.Random(seed)
+    found = [
+        each
+        | {"id": f"s{number}", "unit": f"S{each['unit']}", "facing_guessed": "facing_deg" in each}
+        | {axis: each[axis] + chance.gauss(0, 0.025) for axis in ("x_in", "y_in")}
+        | ({"facing_deg": each["facing_deg"] % 90} if "facing_deg" in each else {})
+        for number, each in enumerate(chance.sample(models, len(models)))
+    ]
+    return table(*found)
+
+
+def follow(board, *later, seed=0):
+    board = board if isinstance(board, Board) else Board(table=table(*board))
+    for models in later:
+        before, carried = board, carry_over(board, scanned(models, seed), Evidence())
+        board = carried.board
+    return board, events_between(before, board, carried.moved, find_game(board.table.game))
+
+
+def who_is_where(board, models):
+    """For each true model, the id that the board has at its place."""
+    return [
+        next((m.id for m in board.table.models if math.dist((m.x_in, m.y_in), (t["x_in"], t["y_in"])) < 0.2), None)
+        for t in models
+    ]
+
+
+def ids(models):
+    return [each["id"] for each in models]
+
+
+@given(st.floats(-6, 6), st.floats(-6, 6), st.floats(-40, 40), st.integers(0, 99))
+def test_a_block_keeps_every_id_and_its_front(dx_in, dy_in, turn_deg, seed):
+    after = block("a", 20 + dx_in, 20 + dy_in, turn_deg=turn_deg)
+    board, _ = follow(block("a", 20, 20), after, seed=seed)
+    assert who_is_where(board, after) == ids(after)
+    assert all(abs(each.facing_deg - 90 - turn_deg) < 9 and not each.facing_guessed for each in board.table.models)
+
+
+def test_a_block_that_steps_one_rank_forward_has_all_moved():
+    after = block("a", 20, 21)
+    board, [event] = follow(block("a", 20, 20), after)
+    assert (who_is_where(board, after), len(event.models)) == (ids(after), 20)
+
+
+def test_a_block_that_moves_and_loses_a_rank_loses_its_rear():
+    after = block("a", 20, 26, count=15)
+    board, events = follow(block("a", 20, 20), after)
+    assert who_is_where(board, after) == ids(after)
+    assert [event.text for event in events if event.kind == "lost"] == ["A lost 5."]
+
+
+def test_look_alike_blocks_in_file_are_not_swapped():
+    after = block("a", 20, 17) + block("b", 20, 25)
+    board, _ = follow(block("a", 20, 10) + block("b", 20, 18), after)
+    assert who_is_where(board, after) == ids(after)
+
+
+@given(st.integers(0, 999))
+def test_squads_that_change_shape_keep_their_units(seed):
+    def army(y_in, seed):
+        return (
+            squad("a", 10, y_in, 8, seed)
+            + squad("b", 20, y_in, 5, seed + 1)
+            + squad("c", 30, y_in, 5, seed + 2, size=25)
+            + squad("d", 20, 34 - y_in, 5, seed + 3, paint=BLUE)
+        )
+
+    after = army(21, seed + 10)
+    board, _ = follow(army(13, seed), after)
+    assert [name[0] for name in who_is_where(board, after)] == [name[0] for name in ids(after)]
+
+
+def test_a_loss_is_not_mistaken_for_another_units_overlooked_model():
+    a, b = squad("a", 10, 10), squad("b", 40, 10, seed=1)
+    board, _ = follow(a + b[1:], a[1:] + b)
+    assert [each.model.id for each in board.absent] == ["a0"]
+    assert sum(each.unit == "B" for each in board.table.models) == 6
+
+
+def test_a_saved_army_is_known_when_it_arrives():
+    saved = table(*squad("a", 5, 5, 8), *squad("b", 15, 5, 4), *block("c", 30, 5), units={"B": {"name": "Scouts"}})
+    draft = Draft(Board(table=table()))
+    read_correction({"do": "bring_army", **saved.model_dump(include={"units", "models"})}).apply(draft, None)
+    deployed = squad("a", 50, 40, 8, seed=5) + squad("b", 10, 30, 4, seed=6) + block("c", 30, 38)
+    board, events = follow(draft.finished(), deployed)
+    assert [name[0] for name in who_is_where(board, deployed)] == [name[0] for name in ids(deployed)]
+    assert "Scouts arrived, 4 strong." in [event.text for event in events]
+
+
+def test_a_move_beyond_the_rules_is_flagged_and_a_charge_is_not():
+    opening = table(*block("a", 20, 5), game="wh40k", units={"A": {"traits": {"move_in": 6}}})
+    limit_in = find_game("wh40k").longest_move_in(opening, "A")
+    for way_in, kinds in ((limit_in - 0.5, []), (limit_in + 0.5, ["too_far"])):
+        _, events = follow(Board(table=opening), block("a", 20, 5 + way_in))
+        assert [event.kind for event in events] == ["moved", *kinds]
