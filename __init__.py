@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .calibration.calibration import Calibration
+    from .calibration.known_mat import KnownMat
+    from .calibration.lens import Lens
     from .core.refusal import Refusal
     from .core.table import Table
     from .overlays.overlay import Overlay
@@ -12,12 +14,27 @@ if TYPE_CHECKING:
     from .play.scanning import Scan, detect, scan
     from .rules_adapter import Answer, ask
 
-__all__ = ["Answer", "Calibration", "Overlay", "Refusal", "Scan", "Table", "ask", "detect", "draw", "scan"]
+__all__ = [
+    "Answer",
+    "Calibration",
+    "KnownMat",
+    "Lens",
+    "Overlay",
+    "Refusal",
+    "Scan",
+    "Table",
+    "ask",
+    "detect",
+    "draw",
+    "scan",
+]
 
 # Imported on first use, so that a question does not wait for the scanner to load.
 _HOMES = {
     "Answer": "rules_adapter",
     "Calibration": "calibration.calibration",
+    "KnownMat": "calibration.known_mat",
+    "Lens": "calibration.lens",
     "Overlay": "overlays.overlay",
     "Refusal": "core.refusal",
     "Scan": "play.scanning",

@@ -16,9 +16,7 @@ from .pattern import spots_in_view
 LEAST_PX_PER_IN = 9.0
 MOST_REACH_IN = 80.0
 """From the spot below the camera. No table that a player leans over goes further."""
-NO_MAT = (
-    "No mat was measured, so positions count from the near-left of this photo's view, and its edges are no table's."
-)
+NO_MAT = "No mat was measured, so positions count from the near-left of the view, and its edges are no table's."
 
 
 def adrift(
@@ -29,9 +27,7 @@ def adrift(
     cos, sin = math.cos(heading), math.sin(heading)
     old_from_new = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
     turned = replace(camera, axes=camera.axes @ old_from_new, eye_in=camera.eye_in @ old_from_new)
-    spots = spots_in_view(turned)
-    spots = spots[np.linalg.norm(spots - turned.eye_in[:2], axis=1) < MOST_REACH_IN]
-    spots = spots[turned.px_per_in(spots)[:, 0] > LEAST_PX_PER_IN]
+    spots = measurable_spots(turned)
     if not len(spots):
         raise Refusal("The photo is from too low or too far away to measure. Retake it from closer and higher up.")
     origin = spots.min(axis=0)
@@ -39,3 +35,10 @@ def adrift(
     mat = Mat(width_in=width, depth_in=depth)
     errors = error_in((grid_in(mat, FINE_GRID) + origin) @ old_from_new[:2, :2].T)
     return Calibration(turned.with_origin(origin), mat, method, errors, (*advice, NO_MAT), adrift=True)
+
+
+def measurable_spots(camera: Camera) -> Floats:
+    """(n, 2): points of the table, spread over as much of the view as a base could be found in."""
+    spots = spots_in_view(camera)
+    spots = spots[np.linalg.norm(spots - camera.eye_in[:2], axis=1) < MOST_REACH_IN]
+    return np.asarray(spots[camera.px_per_in(spots)[:, 0] > LEAST_PX_PER_IN])

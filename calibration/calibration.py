@@ -40,6 +40,10 @@ class Calibration:
         errors: Floats = np.einsum("...x,...y,yx->...", weights[..., 0, :], weights[..., 1, :], self.errors_in)
         return errors
 
+    def by(self, method: str) -> bool:
+        """Whether it was made by that method, with or without a lens profile."""
+        return self.method.partition(",")[0] == method
+
     @property
     def typical_error_in(self) -> float:
         """The median over what the photo shows."""

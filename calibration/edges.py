@@ -115,7 +115,7 @@ def sharpen_edge(pixels: Pixels, path_px: Floats, reach_px: float) -> Floats:
     clear = strength[stations, offsets] > 0.25 * np.median(strength[stations, offsets])
     keep = _within(path, pixels, span) & clear & (offsets > margin) & (offsets < 2 * span - margin)
     points: Floats = path + normals * (_summit(strength, stations, offsets) - span)[:, None]
-    return points[keep]
+    return np.asarray(points[keep])
 
 
 def _normals(path: Floats) -> Floats:

@@ -40,7 +40,7 @@ class Shape:
 class Evidence:
     optics: Optics
     marks_px: Floats
-    """(n, 2), four or more. Among more than four, some may be wrong."""
+    """(n, 2). Fewer than four need a camera to start from. Among more than four, some may be wrong."""
     marks_in: Floats
     """Where the marks are on the table."""
     mark_sigma_px: float | Floats
@@ -65,7 +65,7 @@ class Fit:
     stretch: float
     """The mat's measured proportions against those given, as a share."""
     scatter_px: float
-    """The edge points' standard deviation about the fitted sides."""
+    """The standard deviation of the edges' and the shapes' points about the fit."""
     shape_scale: float
     """The shapes' measured size against that given."""
 
@@ -82,24 +82,8 @@ class Fit:
 
 def fit_camera(evidence: Evidence, mat: Mat, *, lenient: bool = False, start: Camera | None = None) -> Fit:
     """With `lenient`, the mat may be a little off its stated proportions, and the photo a little cropped."""
-    problem = _Problem(evidence, mat, lenient, start or first_camera(evidence))
-    unknowns, covariance = least_squares(problem.residuals, problem.start)
-    camera = problem.camera(unknowns)
-    misses = problem.edge_misses_px(camera, unknowns)
-    surprise = (problem.priors(unknowns) ** 2).sum() + 2 * (problem.mark_misses(camera, unknowns) ** 2).mean()
-    near_left, _, far_right, _ = problem.stretched(corners_in(mat), unknowns)
-    width, depth = (far_right - near_left).round(4).tolist()
-    variances, ways = np.linalg.eigh(covariance)
-    nudged = [problem.camera(unknowns + nudge) for nudge in (ways * np.sqrt(abs(variances)) * NUDGE).T]
-    return Fit(
-        camera=camera.with_origin(near_left),
-        mat=mat.but(width_in=width, depth_in=depth),
-        nudged=[other.with_origin(near_left) for other in nudged],
-        surprise=float(surprise),
-        stretch=float(unknowns[11:].sum()),
-        scatter_px=spread(misses),
-        shape_scale=problem.shape_misses_px(camera)[1],
-    )
+    problem = Problem(evidence, mat, lenient, start or first_camera(evidence))
+    return problem.fit(*least_squares(problem.residuals, problem.start))
 
 
 def spread(misses: Floats) -> float:
@@ -120,7 +104,7 @@ def first_camera(evidence: Evidence) -> Camera:
     return replace(camera, axes=axes, eye_in=np.append(middle, 0) - to_middle @ axes)
 
 
-class _Problem:
+class Problem:
     """The unknowns, chosen so that each changes the picture in a way of its own.
 
     0-2 turn; 3-4 where the marks' middle appears; 5 its scale there; 6 focal length; 7-8 bend at the photo's corner;
@@ -128,7 +112,7 @@ class _Problem:
     """
 
     def __init__(self, evidence: Evidence, mat: Mat, lenient: bool, first: Camera) -> None:
-        self.evidence, self.first = evidence, first
+        self.evidence, self.mat, self.first = evidence, mat, first
         self.radius = evidence.optics.diagonal_px / 2
         self.centre = np.subtract(evidence.optics.size_px, 1) / 2
         self.corners = corners_in(mat)
@@ -186,7 +170,7 @@ class _Problem:
         misses_px = camera.to_photo(self.stretched(evidence.marks_in, unknowns)) - evidence.marks_px
         misses = np.nan_to_num(misses_px / evidence.mark_sigma_px, nan=1e3).ravel()
         count = len(evidence.marks_px)
-        return np.asarray(misses if count == 4 else robust(misses) * math.sqrt(min(1, INDEPENDENT_MARKS / count)))
+        return np.asarray(misses if count <= 4 else robust(misses) * math.sqrt(min(1, INDEPENDENT_MARKS / count)))
 
     def shape_misses_px(self, camera: Camera) -> tuple[Floats, float]:
         """With each shape slid and turned to fit best, and the scale at which they do."""
@@ -214,6 +198,24 @@ class _Problem:
         edges = robust(self.edge_misses_px(camera, unknowns) / evidence.edge_sigma_px) * self.weights
         shapes = robust(self.shape_misses_px(camera)[0] / evidence.shape_sigma_px)
         return np.concatenate([edges, shapes, self.mark_misses(camera, unknowns), self.priors(unknowns)])
+
+    def fit(self, unknowns: Floats, covariance: Floats) -> Fit:
+        camera = self.camera(unknowns)
+        shape_misses, shape_scale = self.shape_misses_px(camera)
+        surprise = (self.priors(unknowns) ** 2).sum() + 2 * (self.mark_misses(camera, unknowns) ** 2).mean()
+        near_left, _, far_right, _ = self.stretched(self.corners, unknowns)
+        width, depth = (far_right - near_left).round(4).tolist()
+        variances, ways = np.linalg.eigh(covariance)
+        nudged = [self.camera(unknowns + nudge) for nudge in (ways * np.sqrt(abs(variances)) * NUDGE).T]
+        return Fit(
+            camera=camera.with_origin(near_left),
+            mat=self.mat.but(width_in=width, depth_in=depth),
+            nudged=[other.with_origin(near_left) for other in nudged],
+            surprise=float(surprise),
+            stretch=float(unknowns[11:].sum()),
+            scatter_px=spread(np.concatenate([self.edge_misses_px(camera, unknowns), shape_misses])),
+            shape_scale=shape_scale,
+        )
 
 
 def _about_middle(points: Floats) -> NDArray[np.complex128]:

@@ -24,8 +24,8 @@ from .matching import Features
 from .pattern import BLANK, Halvings, grey_of, is_usable, pattern_of, view_from_above
 
 CELL_PX = 24
-MOST_CELLS = 7000
-"""A cell is an inch wide on any mat up to 8 by 6 feet."""
+MOST_CELLS = 12_000
+"""A cell is an inch wide on any mat up to 12 by 6 feet."""
 MUCH_SHARPER = 1.5
 FEATURES_A_CELL = 3
 JPEG_QUALITY = 80
@@ -66,6 +66,15 @@ class KnownMat:
             sharpness=np.where(better, sharpness, self.sharpness),
             errors_in=np.where(better, calibration.error_in(centres), self.errors_in),
         )
+
+    def reframed(self, origin_in: Floats, mat: Mat) -> Self:
+        """On a larger mat, whose near-left corner is at `origin_in`. All lengths, and the cells, are whole inches."""
+        (rows, columns), (new_rows, new_columns) = self.sharpness.shape, _cells(mat)
+        left, near = (-round(place) for place in origin_in.tolist())
+        around = np.array([(new_rows - rows - near, near), (left, new_columns - columns - left)])
+        pattern = np.pad(self.pattern, around * CELL_PX, constant_values=BLANK)
+        sharpness, errors_in = np.pad(self.sharpness, around), np.pad(self.errors_in, around)
+        return replace(self, mat=mat, pattern=pattern, sharpness=sharpness, errors_in=errors_in)
 
     @property
     def seen_share(self) -> float:

@@ -30,7 +30,7 @@ class Lens(Record):
     centre_px: tuple[PixelPlace, PixelPlace]
     bend: tuple[Bend, Bend]
     focal_sigma: Sigma = Field(description="The focal length's standard deviation, as a share of it.")
-    bend_sigma: Sigma = Field(description="That of the share by which the photo's corner is pulled in.")
+    bend_sigma: Sigma = Field(description="That of each term of the bend, at the photo's corner.")
     centre_sigma: Sigma = Field(description="That of the centre, in half diagonals.")
 
     def for_size(self, size_px: tuple[int, int]) -> Self:

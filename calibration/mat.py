@@ -30,7 +30,15 @@ FITS_AT_ALL = 11.0
 """Limits on `Fit.surprise`."""
 CLEAR_SUPPORT = 0.72
 SIDES = ("near", "right", "far", "left")
+MOVED = (
+    "The mat is not where the saved calibration has it: the camera or the mat has moved. "
+    "Scan without the calibration, to make a new one."
+)
 GIVE_CORNERS = "give its corners with --corners (near-left, near-right, far-right, far-left)"
+
+
+class NoMatInView(Refusal):
+    """No outline could be a mat at all, so another method may be tried. A mat of the wrong shape is not this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,21 +83,20 @@ def calibrate(
 def reuse(calibration: Calibration, pixels: Pixels) -> Calibration:
     """A saved calibration for another photo from the same camera. Refused if the mat's edges show that it moved."""
     calibration = calibration.for_size((pixels.shape[1], pixels.shape[0]))
+    if calibration.adrift or calibration.by("corner cards"):  # the sides of its mat are no edges
+        return calibration
     camera, small = calibration.camera, Small.of(pixels)
     diagonal, corners = math.hypot(*camera.size_px), corners_in(calibration.mat)
-    paths = _side_paths(camera, calibration.mat, 64)
+    paths = side_paths(camera, calibration.mat, 64)
     edges = [search_edge(small, path, QUAD_REACH * diagonal, QUAD_REACH * diagonal / 2) for path in paths]
-    moved = calibration.method == "edges" and sum(edge is not None for edge in edges) < 3
+    moved = calibration.by("edges") and sum(edge is not None for edge in edges) < 3
     for side, (edge, axis) in enumerate(zip(edges, (1, 0, 1, 0), strict=True)):
         if edge is not None:
             places = camera.to_table(edge.points_px)
             slack_in = calibration.error_in(places) + 0.4 * small.factor / camera.px_per_in(places)[:, 1]
             moved |= bool(np.mean(abs(places[:, axis] - corners[side, axis]) > slack_in) > 0.4)
     if moved:
-        raise Refusal(
-            "The mat is not where the saved calibration has it: the camera or the mat has moved. "
-            "Scan without the calibration, to make a new one."
-        )
+        raise Refusal(MOVED)
     return calibration
 
 
@@ -135,7 +142,7 @@ def _find_outline(small: Small, optics: Optics, mat: Mat, near: Near) -> _Outlin
         if all(edges) and _support(edges) > CLEAR_SUPPORT:
             outlines.append(_explain(edges, corners, small, optics, mat))
     if not outlines:
-        raise Refusal(
+        raise NoMatInView(
             f"Cannot find the mat's four edges. Retake the photo with the whole mat in view, or {GIVE_CORNERS}."
         )
     best, *others = sorted(outlines, key=_doubt)
@@ -204,7 +211,7 @@ def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
     evidence, fit = outline.evidence, outline.fit
     if not any(map(len, evidence.edges_px)):
         return fit
-    paths = _side_paths(fit.camera, fit.mat, 160)
+    paths = side_paths(fit.camera, fit.mat, 160)
     reach = max(2.5, 1.2 * small.factor, 3 * fit.scatter_px)
     edges = [
         sharpen_edge(pixels, path, reach) if len(rough) else rough
@@ -216,7 +223,7 @@ def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
     return fit
 
 
-def _side_paths(camera: Camera, mat: Mat, stations: int) -> list[Floats]:
+def side_paths(camera: Camera, mat: Mat, stations: int) -> list[Floats]:
     corners = corners_in(mat)
     steps = np.linspace(0.01, 0.99, stations)[:, None]
     ends = zip(corners, np.roll(corners, -1, axis=0), strict=True)

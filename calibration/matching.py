@@ -74,7 +74,7 @@ def agreeing_pairs(seen: Features, known: Features, slack_in: float) -> Iterator
 def matching_patches(seen: Pixels, known: Pixels, shows: Mask, reach_px: int) -> tuple[Floats, Floats, int]:
     """Patches' centres in one pattern and in the other, which is in the same frame; and how many were tried."""
     side = PATCH_PX + 2 * reach_px
-    whole = cv2.erode(shows.view(np.uint8), np.ones((side, side), np.uint8), anchor=(0, 0), borderValue=0)  # type: ignore[call-overload]
+    whole = cv2.erode(shows.view(np.uint8), np.ones((side, side), np.uint8), anchor=(0, 0), borderValue=0)
     step = max(PATCH_PX * 2 // 3, math.ceil(math.sqrt(whole.sum() / MOST_PATCHES)))
     starts = np.argwhere(whole[::step, ::step]) * step
     pairs = []
@@ -87,7 +87,7 @@ def matching_patches(seen: Pixels, known: Pixels, shows: Mask, reach_px: int) ->
     return centres[:, 0], centres[:, 1], len(starts)
 
 
-def _peak(scores: Floats) -> tuple[float, float] | None:
+def _peak(scores: Pixels) -> tuple[float, float] | None:
     """The place of a high, round summit, between pixels."""
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
     if best < ALIKE or not (0 < x < len(scores) - 1 and 0 < y < len(scores) - 1):

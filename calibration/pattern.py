@@ -26,7 +26,8 @@ def view_from_above(left_in: float, far_in: float, size_px: tuple[int, int], px_
 def is_usable(camera: Camera, points_in: Floats) -> Mask:
     """Whether the photo shows these points (..., 2), and not at a grazing angle."""
     reach_in = np.linalg.norm(points_in - camera.eye_in[:2], axis=-1)
-    return camera.sees(points_in) & (reach_in < camera.eye_in[2] * math.tan(math.radians(MOST_LEAN_DEG)))
+    furthest_in = camera.eye_in[2] * math.tan(math.radians(MOST_LEAN_DEG))
+    return np.asarray(camera.sees(points_in) & (reach_in < furthest_in))
 
 
 def spots_in_view(camera: Camera) -> Floats:
@@ -56,8 +57,8 @@ class Halvings:
         across, down = ((np.arange(-1, side // MESH_PX + 2) + 0.5) * MESH_PX - 0.5 for side in (width, height))
         mesh_in = view.to_table(np.stack(np.meshgrid(across, down), axis=-1))
         mesh, usable = np.nan_to_num(camera.to_photo(mesh_in), nan=-1e4), is_usable(camera, mesh_in)
-        (xy, yy), (xx, yx) = (np.moveaxis(slope, -1, 0) / MESH_PX for slope in np.gradient(mesh, axis=(0, 1)))
-        levels = (np.log2(np.clip(abs(xx * yy - xy * yx), 1, 4**6)) / 2 + 0.3).astype(np.uint8)
+        areas = abs(np.linalg.det(np.stack([np.gradient(mesh, MESH_PX, axis=axis) for axis in (0, 1)], axis=-1)))
+        levels = (np.log2(np.clip(areas, 1, 4**6)) / 2 + 0.3).astype(np.uint8)
 
         def spread_out(nodes: Pixels, how: int) -> Pixels:
             enlarged = cv2.resize(nodes, None, fx=MESH_PX, fy=MESH_PX, interpolation=how)
@@ -67,7 +68,7 @@ class Halvings:
         level_at = spread_out(levels, cv2.INTER_NEAREST)
         for level in np.unique(levels[usable]).tolist():
             places = spread_out(((mesh + 0.5) / 2**level - 0.5).astype(np.float32), cv2.INTER_LINEAR)
-            part = cv2.remap(self.level(level), places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+            part = cv2.remap(self.level(level), places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
             cv2.copyTo(part, (level_at == level).view(np.uint8), drawn)
         return drawn, spread_out(usable.view(np.uint8) * np.uint8(255), cv2.INTER_LINEAR) == 255
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Mask, Pixels
 from ..core.refusal import Refusal
+from .adrift import NO_MAT
 from .calibration import FINE_GRID, Calibration, grid_in
 from .camera import Camera
 from .fit import Evidence, Fit, first_camera, fit_camera, spread
@@ -31,11 +32,15 @@ LEAST_SIGMA_PX = 0.08
 
 
 @dataclass(frozen=True, eq=False)
-class _Placement:
+class Placement:
     fit: Fit
-    matched_in: Floats
-    """(n, 2): where the patches that agree are."""
+    evidence: Evidence
+    """Its marks are the patches that agree."""
     tried: int
+
+    @property
+    def matched_in(self) -> Floats:
+        return self.evidence.marks_in
 
     @property
     def is_sure(self) -> bool:
@@ -55,12 +60,7 @@ def place(
 
     `near` is where the camera may still be, to half an inch on the mat. If it is, no search is needed.
     """
-    photo, optics = Halvings(grey_of(pixels)), Optics.of(pixels, focal_px, lens)
-    rough = _settle(known, photo, optics, near) if near and near.size_px == optics.size_px else None
-    rough = rough or _search(known, photo, optics)
-    fine = rough and _step(known, photo, optics, rough.fit.camera, halved=False)
-    # In a coarse or soft photo, the finest detail is noise.
-    best = fine if rough and fine and fine.is_sure and len(fine.matched_in) >= len(rough.matched_in) / 2 else rough
+    best = match(known, pixels, Optics.of(pixels, focal_px, lens), near)
     if best is None:
         raise Refusal(
             "The photo does not match the known mat: it shows another table, or too little of the mat's pattern. "
@@ -68,10 +68,22 @@ def place(
         )
     grid = grid_in(known.mat, FINE_GRID)
     errors = np.hypot(best.fit.error_in(grid), _inherited_error_in(known, best.matched_in, grid))
-    return Calibration(best.fit.camera, known.mat, METHOD, errors, adrift=known.adrift)
+    return Calibration(best.fit.camera, known.mat, METHOD, errors, (NO_MAT,) * known.adrift, known.adrift)
 
 
-def _search(known: KnownMat, photo: Halvings, optics: Optics) -> _Placement | None:
+def match(
+    known: KnownMat, pixels: Pixels, optics: Optics, near: Camera | None = None, may_search: bool = True
+) -> Placement | None:
+    photo = Halvings(grey_of(pixels))
+    rough = _settle(known, photo, optics, near) if near and near.size_px == optics.size_px else None
+    if not (rough := rough or (_search(known, photo, optics) if may_search else None)):
+        return None
+    fine = _step(known, photo, optics, rough.fit.camera, halved=False)
+    # In a coarse or soft photo, the finest detail is noise.
+    return fine if fine and fine.is_sure and len(fine.matched_in) >= len(rough.matched_in) / 2 else rough
+
+
+def _search(known: KnownMat, photo: Halvings, optics: Optics) -> Placement | None:
     for lean_deg, area_px in GUESSES:
         starts = islice(_starts(known, photo, optics, lean_deg, area_px), RIVALS)
         found = [placement for start in starts if (placement := _settle(known, photo, optics, start))]
@@ -85,7 +97,7 @@ def _search(known: KnownMat, photo: Halvings, optics: Optics) -> _Placement | No
     return None
 
 
-def _is_rival(other: _Placement, best: _Placement) -> bool:
+def _is_rival(other: Placement, best: Placement) -> bool:
     there = other.fit.camera.to_table(best.fit.camera.to_photo(best.matched_in))
     elsewhere = not np.median(np.linalg.norm(there - best.matched_in, axis=1)) < 1
     return elsewhere and len(other.matched_in) > RIVAL_SHARE * len(best.matched_in)
@@ -113,7 +125,7 @@ def _starts(known: KnownMat, photo: Halvings, optics: Optics, lean_deg: float, a
             yield fit_camera(evidence, known.mat, start=start).camera
 
 
-def _settle(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera) -> _Placement | None:
+def _settle(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera) -> Placement | None:
     """A start may be right in one spot only. Each round lines up more of the photo."""
     best = None
     for _ in range(ROUGH_ROUNDS):
@@ -127,7 +139,7 @@ def _settle(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera) ->
     return best if best and best.is_sure else None
 
 
-def _step(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera, halved: bool) -> _Placement | None:
+def _step(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera, halved: bool) -> Placement | None:
     """Redraws the photo over the known pattern, sees how far each patch is off, and fits the camera to that."""
     pattern, view = known.halved if halved else (known.pattern, known.view)
     shows: Mask = known.shows[::2, ::2] if halved else known.shows
@@ -148,11 +160,11 @@ def _step(known: KnownMat, photo: Halvings, optics: Optics, camera: Camera, halv
     for _ in range(2):
         if agree.sum() < LEAST_PATCHES / 2:
             return None
-        sigma_px = max(LEAST_SIGMA_PX, spread(misses[agree])) * photo_px_per_px[agree]
-        fit = fit_camera(Evidence(optics, marks_px[agree], marks_in[agree], sigma_px), known.mat, start=camera)
+        sigma_px = max(LEAST_SIGMA_PX, spread(misses[agree])) * photo_px_per_px
+        fit = fit_camera(Evidence(optics, marks_px[agree], marks_in[agree], sigma_px[agree]), known.mat, start=camera)
         camera, misses = fit.camera, view.to_photo(fit.camera.to_table(marks_px)) - there
         agree = np.linalg.norm(misses, axis=1) < AGREE_PX
-    return _Placement(fit, marks_in[agree], tried)
+    return Placement(fit, Evidence(optics, marks_px[agree], marks_in[agree], sigma_px[agree]), tried)
 
 
 def _inherited_error_in(known: KnownMat, matched_in: Floats, points_in: Floats) -> Floats:

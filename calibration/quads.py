@@ -95,8 +95,8 @@ def _strongest_lines(points: Floats, angles: Floats, weights: Floats, reach: flo
     turn = np.arange(ANGLES) * np.pi / ANGLES
     cells = np.rint((points[:, :1] * np.cos(turn)[bins] + points[:, 1:] * np.sin(turn)[bins] + reach) / 1.5).astype(int)
     depth = int(2 * reach / 1.5) + 2
-    votes = np.bincount((bins * depth + cells).ravel(), np.repeat(weights, bins.shape[1]), ANGLES * depth)
-    votes = cv2.blur(votes.reshape(ANGLES, depth).astype(np.float32), (3, 1))
+    counts = np.bincount((bins * depth + cells).ravel(), np.repeat(weights, bins.shape[1]), ANGLES * depth)
+    votes = cv2.blur(counts.reshape(ANGLES, depth).astype(np.float32), (3, 1))
     rows, columns = np.nonzero((votes == cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 2))
     order = np.argsort(-votes[rows, columns])
     lines = np.stack([turn[rows], columns * 1.5 - reach], axis=1)[order]

@@ -18,6 +18,8 @@ COMMANDS = {
     "demo": "demonstration:demo",
     "scan": "scanning:scan",
     "detect": "scanning:detect",
+    "markers": "markers:markers",
+    "lens": "lens:lens",
     "serve": "serving:serve",
     "watch": "watch:watch",
     "cameras": "watch:cameras",
@@ -57,6 +59,7 @@ def tapeless() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on the cores that the network needs
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows code page lacks most letters
             stream.reconfigure(errors="backslashreplace")

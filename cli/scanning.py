@@ -1,5 +1,6 @@
 """`tapeless scan` and `tapeless detect`."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,8 +20,14 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Measure every base in a photo of the table.")
-@click.argument("photos", metavar="PHOTO", type=FILE, nargs=-1, required=True)
+@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
 @setup_options
+@click.option("--rectangle", metavar="SIZE", help="The --corners are of something else this big: a4, letter, 8x6.")
+@click.option("--known-mat", type=FILE, metavar="FILE", help="Place the photo on this mat, from --save-known-mat.")
+@click.option("--save-known-mat", type=FILE, metavar="FILE", help="Keep the mat's pattern, for later close-ups.")
+@click.option(
+    "--update", type=FILE, metavar="TABLE.json", help="Start from this table, and change only what is in view."
+)
 @click.option("--calibration", type=FILE, metavar="FILE", help="Reuse this calibration: the camera has not moved.")
 @click.option("--save-calibration", type=FILE, metavar="FILE", help="Keep this photo's calibration.")
 @click.option("--out", type=FILE, metavar="TABLE.json", help="Write the table file, which questions are asked of.")
@@ -30,6 +37,10 @@ if TYPE_CHECKING:
 def scan(
     photos: tuple[Path, ...],
     setup: "Setup",
+    rectangle: str | None,
+    known_mat: Path | None,
+    save_known_mat: Path | None,
+    update: Path | None,
     calibration: Path | None,
     save_calibration: Path | None,
     out: Path | None,
@@ -37,31 +48,39 @@ def scan(
     map_: Path | None,
     as_json: bool,
 ) -> None:
-    """Measure every base in a photo that shows the whole mat.
+    """Measure every base in a photo of the table, or in several taken while nothing moved.
 
     \b
-    tapeless scan photo.jpg --mat 72x48 --out table.json --overlay seen.jpg
+    tapeless scan photo.jpg --mat 72x48 --out table.json --overlay seen.jpg --save-known-mat mat.json
+    tapeless scan close-up.jpg --known-mat mat.json --update table.json --out table.json
+    tapeless scan with-the-card.jpg
+    tapeless scan any-photo.jpg --bases 32
     """
     from ..play.scanning import scan_with
 
-    if len(photos) > 1:
-        raise Refusal(
-            f"scan takes one photo, and was given {', '.join(map(str, photos[:4]))}. "
-            'Put quotes round a name or a size with spaces in it, like --mat "72 x 48".'
-        )
-    outputs = [out, save_calibration, overlay, map_]
+    outputs = [out, save_calibration, save_known_mat, overlay, map_]
     check_outputs(outputs, [*photos, calibration, setup.weights])
+    # A table, or a known mat, may be written over its own earlier self.
+    check_outputs([path for path in outputs if path is not out], [update])
+    check_outputs([path for path in outputs if path is not save_known_mat], [known_mat])
+    for path in photos[1:]:
+        if not path.suffix and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+            raise Refusal(
+                f'There is no file {path}. Put quotes round a name or a size with spaces in it, like --mat "72 x 48".'
+            )
     if pictures := [path for path in (overlay, map_) if path]:
         from ..overlays.overlay import format_of
         from ..play.drawing import draw
 
         for path in pictures:
             format_of(path)
-    scanned = scan_with(setup, photos[0], calibration)
+    scanned = scan_with(setup.given(rectangle=rectangle).with_files(None, known_mat, update), photos, calibration)
     if out:
         scanned.table.save(out)
     if save_calibration:
         scanned.calibration.save(save_calibration)
+    if save_known_mat:
+        scanned.known_mat.save(save_known_mat)
     if overlay:
         draw(scanned).save(overlay)
     if map_:

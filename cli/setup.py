@@ -28,13 +28,15 @@ def setup_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--near", metavar="EDGE", help="Where the near edge is: bottom (the default), top, left or right.")
     @click.option("--bases", metavar="SIZES", help="The only base sizes in play, in mm: 25,32,25x50,35x60oval.")
     @click.option("--game", metavar="GAME", help="One of `tapeless games`. The default is generic.")
+    @click.option("--lens", metavar="NAME", help="A profile from `tapeless lens`: its name, or its .json file.")
     @device_option
     @weights_option
     @functools.wraps(command)
-    def with_setup(corners: tuple[str, ...] | None, **options: Any) -> None:
+    def with_setup(corners: tuple[str, ...] | None, lens: str | None, **options: Any) -> None:
         from ..play.setup import Setup
 
         typed = {name: options.pop(name) for name in ("mat", "near", "bases", "game", "device", "weights")}
-        command(setup=Setup().given(corners=" ".join(corners) if corners else None, **typed), **options)
+        setup = Setup().given(corners=" ".join(corners) if corners else None, **typed)
+        command(setup=setup.with_files(lens), **options)
 
     return with_setup

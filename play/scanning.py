@@ -1,26 +1,32 @@
 """A photo goes in, and a table comes out."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..calibration.calibration import Calibration
-from ..calibration.mat import calibrate, reuse
+from ..calibration.known_mat import KnownMat
+from ..calibration.lens import Lens
+from ..calibration.mat import reuse
 from ..core.refusal import Refusal
 from ..core.table import Mat, Table
-from ..models.detector import open_detector
+from ..models.detector import Detector, open_detector
 from ..vision.detect import FoundBase, find_bases
 from ..vision.photos import Photo, decode_photo, read_photo
 from ..vision.scan import scan_table
-from .setup import Setup
+from .methods import GetDetector, calibrated, checked_again
+from .setup import FilePath, Setup
 
-FilePath: TypeAlias = str | os.PathLike[str]
 PhotoSource: TypeAlias = FilePath | bytes | Photo
-SAME_MAT_IN = 0.01
+MEASURED_MAT_SHARE = 0.03
+"""A scan may measure a mat this much off the size given."""
+MOST_PHOTOS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,9 @@ class Scan:
     table: Table
     calibration: Calibration = field(repr=False)
     photo: Photo = field(repr=False)
+    others: tuple[tuple[Photo, Calibration], ...] = field(default=(), repr=False)
+    """Further photos of the same moment."""
+    placed_on: KnownMat | None = field(default=None, repr=False)
 
     @classmethod
     def reopen(cls, table: Table, photo: PhotoSource, calibration: Calibration | FilePath) -> "Scan":
@@ -39,8 +48,16 @@ class Scan:
 
     def corrected(self, table: Table) -> "Scan":
         """The same photo, with a table that the player has put right."""
-        _check_mat(self.calibration, table.mat)
-        return Scan(table, self.calibration, self.photo)
+        _check_mat("calibration", self.calibration.mat, table.mat)
+        return replace(self, table=table)
+
+    @cached_property
+    def known_mat(self) -> KnownMat:
+        """All that has been seen of the mat, on which later photos can be placed."""
+        known = self.placed_on or KnownMat.of(self.photo.pixels, self.calibration)
+        for photo, calibration in ((self.photo, self.calibration), *self.others):
+            known = known.extended(photo.pixels, calibration)
+        return known
 
     @property
     def corners_px(self) -> list[tuple[float, float]]:
@@ -49,7 +66,7 @@ class Scan:
 
 
 def scan(
-    photo: PhotoSource,
+    photo: PhotoSource | Sequence[PhotoSource],
     mat: str | None = None,
     *,
     corners: ArrayLike | None = None,
@@ -59,21 +76,68 @@ def scan(
     calibration: Calibration | FilePath | None = None,
     device: str = "auto",
     weights: FilePath | None = None,
+    rectangle: str | None = None,
+    lens: Lens | FilePath | None = None,
+    known_mat: KnownMat | FilePath | None = None,
+    update: Table | FilePath | None = None,
 ) -> Scan:
-    """Measure the table in a photo, given as a path or as the file's bytes.
+    """Measure the table in a photo, given as a path or as the file's bytes, or in a list of photos.
 
-    The arguments are those of `tapeless scan`. `mat` may be left out only when a `calibration` is reused.
+    The arguments are those of `tapeless scan`. The way to calibrate is picked from them and from what the photo shows.
     """
-    return scan_with(Setup().given(mat, corners, near, bases, game, device, weights), photo, calibration)
+    setup = Setup().given(mat, corners, near, bases, game, device, weights, rectangle)
+    return scan_with(setup.with_files(lens, known_mat, update), photo, calibration)
 
 
-def scan_with(setup: Setup, photo: PhotoSource, saved: Calibration | FilePath | None = None) -> Scan:
+def scan_with(
+    setup: Setup, photo: PhotoSource | Sequence[PhotoSource], saved: Calibration | FilePath | None = None
+) -> Scan:
+    """Every way of scanning. Several photos are of one moment, and the first is the one that is drawn on."""
+    sources = [photo] if isinstance(photo, str | os.PathLike | bytes | Photo) else list(photo)
+    if not 1 <= len(sources) <= MOST_PHOTOS:
+        raise Refusal(f"A table is made from 1 to {MOST_PHOTOS} photos, not {len(sources)}.")
+    setup = _with_its_mat(setup)
     with ThreadPoolExecutor(1) as meanwhile:
         detector = meanwhile.submit(open_detector, setup.device, setup.weights)
-        opened = _open(photo)
-        calibration = _calibrated(setup, opened, saved)
-    table = scan_table(opened, calibration, detector.result(), setup.bases)
-    return Scan(table.but(game=setup.game), calibration, opened)
+        photos = [_open(source) for source in sources]
+        views = list(zip(photos, _calibrated(setup, photos, saved, detector.result), strict=True))
+    (first, calibration), *others = views
+    is_in_known_frame = saved is not None or not calibration.adrift or calibration.by("known mat")
+    if setup.earlier and not is_in_known_frame:
+        raise Refusal(
+            f"The photo could only be measured from the {calibration.method}, which cannot tell where on the earlier "
+            "table it is. Give the mat's pattern with --known-mat, or scan it as a table of its own, without --update."
+        )
+    table = _table(setup, views, detector.result())
+    return Scan(table, calibration, first, tuple(others), setup.known_mat if is_in_known_frame else None)
+
+
+def _with_its_mat(setup: Setup) -> Setup:
+    """A known mat and an earlier table each bring their size."""
+    for what, source in (("known mat", setup.known_mat), ("earlier table", setup.earlier)):
+        if source:
+            _check_mat(what, source.mat, setup.mat or source.mat)
+            setup = replace(setup, mat=source.mat)
+    return setup
+
+
+def _table(setup: Setup, views: Sequence[tuple[Photo, Calibration]], detector: Detector) -> Table:
+    (photo, calibration), earlier = views[0], setup.earlier
+    if len(views) == 1 and earlier is None:
+        return scan_table(photo, calibration, detector, setup.bases).but(game=setup.game)
+    from ..vision.close_ups import updated
+    from ..vision.merging import merge_photos
+    from ..vision.raised import scan_on_terrain
+
+    if earlier is None:
+        return merge_photos(views, detector, setup.bases).but(game=setup.game)
+    table = earlier if setup.game == Setup.game else earlier.but(game=setup.game)
+    for photo, calibration in views:
+        _check_mat("earlier table", table.mat, calibration.mat)
+        table = updated(
+            table, scan_on_terrain(photo, calibration, detector, setup.bases, table.terrain), calibration.camera
+        )
+    return table
 
 
 def detect(photo: PhotoSource, *, device: str = "auto", weights: FilePath | None = None) -> list[FoundBase]:
@@ -91,30 +155,36 @@ def _open(photo: PhotoSource) -> Photo:
     return decode_photo(photo, "The photo") if isinstance(photo, bytes) else read_photo(photo)
 
 
-def _calibrated(setup: Setup, photo: Photo, saved: Calibration | FilePath | None) -> Calibration:
+def _calibrated(
+    setup: Setup, photos: Sequence[Photo], saved: Calibration | FilePath | None, detector: GetDetector
+) -> list[Calibration]:
     if saved is not None:
         if setup.corners_px is not None or setup.near != "bottom":
             raise Refusal("A saved calibration already fixes the corners and the near edge. Give it or them.")
-        return _reused(saved, photo, setup.mat)
-    if setup.mat is None:
-        raise Refusal("The mat's size is missing. Give it like --mat 72x48, 6x4ft or 180x120cm.")
-    corners_px = None if setup.corners_px is None else photo.from_file_px(setup.corners_px)
-    return calibrate(photo.pixels, setup.mat, corners_px=corners_px, near=setup.near, focal_px=photo.focal_px)
+        if len(photos) > 1 or setup.known_mat:
+            raise Refusal("A saved calibration is for one photo from a fixed camera. Leave it out here.")
+        return [checked_again(_reused(saved, photos[0], setup.mat), photos[0])]
+    if setup.known_mat and setup.corners_px is not None:
+        raise Refusal("A known mat is matched by its pattern, and needs no corners. Give it or them.")
+    if len(photos) == 1:
+        return [calibrated(setup, photos[0], detector)]
+    from .several import calibrated_together
+
+    return calibrated_together(setup, photos, detector)
 
 
 def _reused(saved: Calibration | FilePath, photo: Photo, mat: Mat | None) -> Calibration:
     calibration = saved if isinstance(saved, Calibration) else Calibration.load(saved)
     if mat is not None:
-        _check_mat(calibration, mat)
+        _check_mat("calibration", calibration.mat, mat)
     return reuse(calibration, photo.pixels)
 
 
-def _check_mat(calibration: Calibration, mat: Mat) -> None:
-    made = calibration.mat
-    if not np.allclose((mat.width_in, mat.depth_in), (made.width_in, made.depth_in), atol=SAME_MAT_IN):
+def _check_mat(what: str, its: Mat, given: Mat) -> None:
+    if not np.allclose((its.width_in, its.depth_in), (given.width_in, given.depth_in), rtol=MEASURED_MAT_SHARE):
         raise Refusal(
-            f"The calibration is for a mat of {made.width_in:g} x {made.depth_in:g} inches, "
-            f"not {mat.width_in:g} x {mat.depth_in:g}."
+            f"The {what} is for a mat of {its.width_in:g} x {its.depth_in:g} inches, "
+            f"not {given.width_in:g} x {given.depth_in:g}."
         )
 
 

@@ -4,19 +4,26 @@ import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self, cast, get_args
+from typing import Self, TypeAlias, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..calibration.known_mat import KnownMat
+from ..calibration.lens import Lens
 from ..calibration.mat import Near
+from ..calibration.printing import PAPERS_IN
 from ..core.arrays import Floats
 from ..core.bases import Base, parse_bases
+from ..core.lengths import parse_size_in
 from ..core.refusal import Refusal, quoted
-from ..core.table import Mat
+from ..core.table import MAX_MAT_IN, Mat, Table
 from ..rules_adapter import find_game
+from .lenses import saved_lens
 
+FilePath: TypeAlias = str | os.PathLike[str]
 FARTHEST_CORNER_PX = 1_000_000
+SMALLEST_RECTANGLE_IN = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,14 @@ class Setup:
     game: str = "generic"
     device: str = "auto"
     weights: Path | None = None
+    rectangle_in: tuple[float, float] | None = None
+    """The size of something flat other than the mat, whose corners `corners_px` then are."""
+    lens: Lens | None = None
+    """Without one, a photo that names its camera gets the profile saved for that."""
+    known_mat: KnownMat | None = None
+    """The photos are placed on it by its pattern, and in its frame."""
+    earlier: Table | None = None
+    """The table to bring up to date. Only its models in view change."""
 
     def given(
         self,
@@ -38,9 +53,11 @@ class Setup:
         bases: str | None = None,
         game: str | None = None,
         device: str | None = None,
-        weights: str | os.PathLike[str] | None = None,
+        weights: FilePath | None = None,
+        rectangle: str | None = None,
+        lens: str | None = None,
     ) -> Self:
-        """This set-up, changed by what the player typed. None changes nothing."""
+        """This set-up, changed by what the player typed. None changes nothing. `lens` is a saved profile's name."""
         if near is not None and near not in get_args(Near):
             raise Refusal(f"The near edge is one of {', '.join(get_args(Near))}, not {quoted(near)}.")
         return replace(
@@ -52,7 +69,37 @@ class Setup:
             game=self.game if game is None else find_game(game).id,
             device=device or self.device,
             weights=self.weights if weights is None else Path(weights),
+            rectangle_in=self.rectangle_in if rectangle is None else parse_rectangle(rectangle),
+            lens=self.lens if lens is None else saved_lens(lens),
         )
+
+    def with_files(
+        self,
+        lens: Lens | FilePath | None = None,
+        known_mat: KnownMat | FilePath | None = None,
+        earlier: Table | FilePath | None = None,
+    ) -> Self:
+        """With these values, or the files that keep them. A `lens` not ending in .json is a saved profile's name."""
+        if isinstance(lens, str | os.PathLike):
+            lens = Lens.load(lens) if Path(lens).suffix.lower() == ".json" else saved_lens(str(lens))
+        if isinstance(known_mat, str | os.PathLike):
+            known_mat = KnownMat.load(known_mat)
+        if isinstance(earlier, str | os.PathLike):
+            earlier = Table.load(earlier)
+        return replace(
+            self, lens=lens or self.lens, known_mat=known_mat or self.known_mat, earlier=earlier or self.earlier
+        )
+
+
+def parse_rectangle(text: str) -> tuple[float, float]:
+    """A size as for a mat, or the name of a paper."""
+    size_in = PAPERS_IN.get(text.strip().lower()) or parse_size_in(text)
+    if not SMALLEST_RECTANGLE_IN <= min(size_in) <= max(size_in) <= MAX_MAT_IN:
+        raise Refusal(
+            f"A rectangle of {size_in[0]:g} x {size_in[1]:g} inches is no use: its sides must be "
+            f"{SMALLEST_RECTANGLE_IN} to {MAX_MAT_IN} inches. For other units, write 21x29.7cm."
+        )
+    return size_in
 
 
 def parse_corners(corners: str | ArrayLike) -> Floats:

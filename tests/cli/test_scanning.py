@@ -66,7 +66,8 @@ def test_the_demo_draws_what_it_says(capsys):
     [
         ("", "mat's size is missing"),
         ("--mat 6x4", "impossible"),
-        ("--mat 44x30 other.jpg", "takes one photo"),
+        ("--mat 44x30 other.jpg", "no file other.jpg"),
+        ("--mat 44 x 30", "Put quotes round"),
         ("--mat 44x30 --corners 1,2 3,4", "--corners"),
         ("--mat 44x30 --corners 1,2 3,4 5,6 --json", "four X,Y points"),
         ("--mat 44x30 --near up", "bottom"),

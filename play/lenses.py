@@ -1,0 +1,129 @@
+"""Makes a lens profile from photos or a video, and keeps it under the camera's name."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from ..calibration.lens import Lens
+from ..core.arrays import Pixels
+from ..core.refusal import Refusal, did_you_mean, quoted
+from ..vision.photos import Photo, read_photo
+
+if TYPE_CHECKING:
+    from ..calibration.profiling import Profiling
+
+VIDEO_ENDINGS = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".wmv")
+FRAMES_A_VIDEO, MOST_FRAMES = 40, 20_000
+MOST_PICTURES = 200
+LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Profiled:
+    profiling: "Profiling"
+    pictures: int
+    """How many were looked at."""
+    camera: str | None
+    """As its photos name it."""
+
+
+def lens_folder() -> Path:
+    home = os.environ.get("XDG_CONFIG_HOME") or os.environ.get("APPDATA") or Path.home() / ".config"
+    return Path(home, "tapeless", "lenses")
+
+
+def lens_path(name: str) -> Path:
+    """Names that differ only in case or punctuation are the same."""
+    if not 0 < len(stem := "-".join(re.findall(r"\w+", name.casefold()))) <= LONGEST_NAME:
+        raise Refusal(f"A lens profile's name needs 1 to {LONGEST_NAME} letters or digits, unlike {quoted(name)}.")
+    return lens_folder() / f"{stem}.json"
+
+
+def saved_lenses() -> list[str]:
+    return sorted(path.stem for path in lens_folder().glob("*.json"))
+
+
+def saved_lens(name: str) -> Lens:
+    if not os.path.isfile(path := lens_path(name)):  # noqa: PTH113 (Path.is_file can raise)
+        hint = did_you_mean(path.stem, saved_lenses()) or " `tapeless lens` makes one."
+        raise Refusal(f"There is no lens profile {quoted(name)}.{hint}")
+    return Lens.load(path)
+
+
+def save_lens(lens: Lens, name: str) -> Path:
+    path = lens_path(name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot make the folder {path.parent}: {error.strerror}. Use --out instead.") from None
+    lens.save(path)
+    return path
+
+
+def lens_of(photo: Photo) -> Lens | None:
+    """The profile saved for the camera that took it, if there is one for photos of its shape."""
+    with suppress(Refusal):
+        return saved_lens(photo.camera).for_size(photo.size_px) if photo.camera else None
+    return None
+
+
+def profile_from(paths: Iterable[str | os.PathLike[str]]) -> Profiled:
+    """Each is a photo or a video of the lens sheet or of a chessboard. All are from one camera, at one size."""
+    from ..calibration.boards import find_board
+    from ..calibration.profiling import profile_lens
+
+    views, first, count = [], None, 0
+    for count, (path, photo) in enumerate(_pictures(map(Path, paths)), 1):
+        first = first or photo
+        if count > MOST_PICTURES:
+            raise Refusal(f"That is more than {MOST_PICTURES} pictures. Ten to twenty are enough for a lens profile.")
+        if sorted(photo.size_px) != sorted(first.size_px) or photo.camera != first.camera:
+            raise Refusal(
+                f"{path} is from another camera, zoom or picture size than the first. Give one camera's only."
+            )
+        # A phone that points down takes some photos upright and some on their side.
+        if view := find_board(photo.pixels if photo.size_px == first.size_px else np.rot90(photo.pixels).copy()):
+            views.append(view)
+    if first is None or not views:
+        raise Refusal(
+            "No board was found. Show a chessboard with a clear margin, or the lens sheet from `tapeless markers`, "
+            "sharp and filling about half the picture."
+        )
+    return Profiled(profile_lens(views, first.size_px), count, first.camera)
+
+
+def _pictures(paths: Iterable[Path]) -> Iterator[tuple[Path, Photo]]:
+    for path in paths:
+        if path.suffix.lower() in VIDEO_ENDINGS:
+            yield from ((path, Photo(frame)) for frame in _frames(path))
+        else:
+            yield path, read_photo(path)
+
+
+def _frames(path: Path) -> Iterator[Pixels]:
+    """Spread evenly over the video."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+        raise Refusal(f"There is no file {path}.")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or a damaged file fills the terminal
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    video = cv2.VideoCapture(str(path.absolute()))
+    try:
+        length, number = int(video.get(cv2.CAP_PROP_FRAME_COUNT)), 0
+        if length > MOST_FRAMES:
+            raise Refusal(f"{path} has over {MOST_FRAMES:,} frames. Half a minute is enough for a lens profile.")
+        step = -(-length // FRAMES_A_VIDEO) if length > 0 else 15  # a browser's recording does not give its length
+        while number < step * MOST_PICTURES / 2 and video.grab():
+            if number % step == 0 and (frame := video.retrieve()[1]) is not None:
+                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+            number += 1
+        if not number:
+            raise Refusal(f"{path} is not a video that can be read. Save it as an MP4, or give photos instead.")
+    finally:
+        video.release()
