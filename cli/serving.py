@@ -1,31 +1,87 @@
 """`tapeless serve`."""
 
+import io
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import click
 
+from .drawing import FILE
+from .log import printable
 from .setup import setup_options
 
 if TYPE_CHECKING:
     from ..play.setup import Setup
+    from ..server.keys import Keys
+
+INVITED = {"player": "Players scan this:", "spectator": "Spectators, who can change nothing, scan this:"}
 
 
-@click.command(short_help="Serve the page and the API on this computer.")
+@click.command(short_help="Serve the page and the API, and follow a camera.")
+@click.argument("source", required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="The default is 8000. 0 takes any free one.")
+@click.option("--lan", is_flag=True, help="Also serve the phones on this network that scan its QR code.")
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Where games and armies are kept. The default is your own data folder.",
+)
+@click.option("--log", "log_file", type=FILE, metavar="GAME.db", help="Play this game. Made, or resumed if it exists.")
 @setup_options
-def serve(port: int, setup: "Setup") -> None:
-    """Serve the page and the API, to this computer only, until Ctrl-C.
+def serve(source: str | None, port: int, lan: bool, data: Path | None, log_file: Path | None, setup: "Setup") -> None:
+    """Serve the page and the API until Ctrl-C: to this computer only, unless --lan is given.
 
+    SOURCE is a camera to follow: a webcam's number, an rtsp:// or http:// stream, a video file, or a folder of photos.
     The options that describe the table are defaults, which a request may override. --corners are the first photo's.
+
+    \b
+    tapeless serve --lan
+    tapeless serve 0 --mat 72x48 --game t9a
     """
     from ..models.detector import open_detector
+    from ..play.saved_games import data_folder
+    from ..play.table_camera import TableCamera
     from ..server.app import create_app
-    from ..server.listening import listen, serve_on
+    from ..server.keys import Keys
+    from ..server.listening import LOOPBACK, Server, listen
 
-    with listen(port) as listener:
+    with listen(port, lan) as listener:
         detector = open_detector(setup.device, setup.weights)
-        app = create_app(setup)
-        address = "http://{}:{}".format(*listener.getsockname())
+        camera, keys = None if source is None else TableCamera(source), Keys() if lan else None
+        app = create_app(setup, data, keys, camera)
+        game = app.state.club.begin(setup, log_file)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        query = urlencode(
+            {name: value for name, value in [("key", keys and keys.of["player"]), ("game", game)] if value}
+        )
         click.echo(f"Scans will run on {detector.device} with {detector.backend}.")
-        click.echo(f"The page is at {address}/ and the API's docs at {address}/docs. Ctrl-C stops it.")
-        serve_on(listener, app)
+        click.echo(f"Games are kept in {data or data_folder()}.")
+        if camera:
+            doing = "is followed" if game else "is ready: start a game on the page"
+            click.echo(printable(" ".join([f"The camera, {camera.name}, {doing}.", *camera.advice])))
+        if keys:
+            _invite(keys, listener.getsockname()[1])
+        page = f"{address}/?{query}" if query else f"{address}/"
+        click.echo(f"The page is at {page} and the API's docs at {address}/docs. Ctrl-C stops it.")
+        Server(app).run([listener])
+
+
+def _invite(keys: "Keys", port: int) -> None:
+    import segno
+
+    from ..server.listening import own_addresses
+
+    if not (addresses := own_addresses()):
+        click.echo("This computer is on no network yet. Once it has joined one, the page shows the QR codes.")
+        return
+    for role in reversed(keys.of):  # the players' code is the one left on the screen
+        link, drawn = keys.link(role, addresses[0], port), io.StringIO()
+        can_draw_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
+        segno.make_qr(link).terminal(drawn, compact=can_draw_blocks, border=2)
+        code = "\n".join(click.style(line, "bright_white", "black") for line in drawn.getvalue().splitlines())
+        click.echo(f"\n{INVITED[role]} {link}\n{code}")
+    if addresses[1:]:
+        click.echo(f"If a phone cannot connect, put another address in the link: {', '.join(addresses[1:])}.")

@@ -1,46 +1,68 @@
 """The application: the API, its description, and the page."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from ..play.saved_games import data_folder
 from ..play.setup import Setup
-from .api import router
-from .errors import handle_errors
+from ..play.table_camera import TableCamera
+from .club import Club
+from .errors import documented, handle_errors
 from .guard import Guard
-from .scanner import Scanner
-from .schemas import game_schemas
-from .shelf import Shelf
+from .keys import Keys
+from .routes import ROUTERS
+from .schemas import body_schemas, game_schemas
 
 STATIC = Path(__file__).parent / "static"
 
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
+        if self.openapi_schema:
+            return self.openapi_schema
         description = super().openapi()
-        description["components"]["schemas"].update(game_schemas())
+        components = description["components"]
+        components["schemas"] = body_schemas() | components["schemas"] | game_schemas()
+        if self.state.club.keys:
+            components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+            description["security"] = [{"key": []}]
         return description
 
 
-def create_app(defaults: Setup) -> FastAPI:
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    await run_in_threadpool(app.state.club.close)
+
+
+def create_app(
+    defaults: Setup, data: Path | None = None, keys: Keys | None = None, camera: TableCamera | None = None
+) -> FastAPI:
+    """Games and armies are kept in `data`, or else in the user's own folder. With `keys`, every request needs one."""
     app = _App(
         title="tapeless",
-        summary="Post a photo, get the table, ask a question, get the overlay.",
+        summary="Post a photo, get the table, ask a question, get the overlay. Keep a game, and follow it live.",
         version=version("tapeless"),
         docs_url=None,  # FastAPI's own docs pages load from the internet
         redoc_url=None,
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
+        lifespan=_lifespan,
     )
-    app.state.shelf, app.state.scanner = Shelf(), Scanner(defaults)
-    app.add_middleware(Guard)
+    app.state.club = Club(defaults, data or data_folder(), keys, camera)
+    app.add_middleware(Guard, keys=keys)
     handle_errors(app)
-    app.include_router(router)
+    for router in ROUTERS:
+        app.include_router(router, prefix="/api/v1", responses=documented(401, 403, 404, 422))
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
@@ -49,6 +71,10 @@ def create_app(defaults: Setup) -> FastAPI:
     @app.get("/docs", include_in_schema=False)
     def docs() -> FileResponse:
         return FileResponse(STATIC / "docs.html")
+
+    @app.get("/overlay", include_in_schema=False)
+    def overlay() -> FileResponse:
+        return FileResponse(STATIC / "overlay.html")
 
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which browsers will not run
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -1,58 +1,111 @@
 """Every failure has one shape: a code for programs, and a message for people."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
+from ..calibration.mat import NoMatInView
 from ..core.records import describe_fault
 from ..core.refusal import Refusal
+from ..gamelog.database import LogFailure
+from ..play.saved_games import NotFound
+from ..rules_adapter import MissingFact
 
-Code: TypeAlias = Literal["malformed", "foreign", "not_found", "wrong_method", "too_large", "refused", "busy"]
+Code: TypeAlias = Literal[
+    "malformed",
+    "no_key",
+    "foreign",
+    "read_only",
+    "not_found",
+    "wrong_method",
+    "too_large",
+    "refused",
+    "no_mat",
+    "missing_fact",
+    "busy",
+    "log_failed",
+]
 
-_MEANINGS: dict[int, tuple[Code, str]] = {
-    400: ("malformed", "The body is not the form that its headers say."),
-    403: ("foreign", "The Host or Origin is not this computer."),
-    404: ("not_found", "There is no such table."),
-    405: ("wrong_method", "The route does not take this method."),
-    413: ("too_large", "The body is over the limit."),
-    422: ("refused", "The input cannot be used. The message says why."),
-    429: ("busy", "Too many scans are waiting."),
+NO_PHOTO = "The photo is missing. Send it as a file in a form, like curl -F photo=@photo.jpg."
+
+_MEANINGS: dict[Code, tuple[int, str]] = {
+    "malformed": (400, "The body is not the form that its headers say."),
+    "no_key": (401, "The server is on the network, and the request lacks its key."),
+    "foreign": (403, "The Host or Origin is not this computer."),
+    "read_only": (403, "A spectator may not do that."),
+    "not_found": (404, "Nothing has that id."),
+    "wrong_method": (405, "The route does not take this method."),
+    "too_large": (413, "The body is over the limit."),
+    "refused": (422, "The input cannot be used. The message says why."),
+    "no_mat": (422, "The photo needs another way of calibrating."),
+    "missing_fact": (422, "The question needs `fact` about `subject`."),
+    "busy": (429, "Too many scans or streams are under way."),
+    "log_failed": (507, "The disk is full, or the log is damaged."),
+}
+_KINDS: dict[type[Refusal], Code] = {
+    NotFound: "not_found",
+    NoMatInView: "no_mat",
+    MissingFact: "missing_fact",
+    LogFailure: "log_failed",
 }
 
 
 class Problem(BaseModel):
     error: Code
     message: str = Field(description="One message for the player: the cause and, where there is one, the remedy.")
+    subject: str | None = Field(default=None, description="With `missing_fact`: the id that lacks it.")
+    fact: str | None = Field(default=None, description="With `missing_fact`: the field or trait to give.")
+
+    @classmethod
+    def of(cls, refusal: Refusal) -> Self:
+        code = next((code for kind, code in _KINDS.items() if isinstance(refusal, kind)), "refused")
+        missing = {"subject": refusal.subject, "fact": refusal.fact} if isinstance(refusal, MissingFact) else {}
+        return cls(error=code, message=str(refusal).encode(errors="replace").decode(), **missing)
+
+    def response(self) -> JSONResponse:
+        return JSONResponse(self.model_dump(exclude_none=True), _MEANINGS[self.error][0])
 
 
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """For a route's `responses`."""
-    return {status: {"model": Problem, "description": _MEANINGS[status][1]} for status in statuses}
+    return {
+        status: {
+            "model": Problem,
+            "description": " ".join(f"`{code}`: {words}" for code, (its, words) in _MEANINGS.items() if its == status),
+        }
+        for status in statuses
+    }
 
 
-def problem(status: int, message: str) -> JSONResponse:
-    return JSONResponse(Problem(error=_MEANINGS[status][0], message=message).model_dump(), status)
+def problem(code: Code, message: str) -> JSONResponse:
+    return Problem(error=code, message=message).response()
 
 
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(request: Request, refusal: Refusal) -> JSONResponse:
-        return problem(422, str(refusal))
+        return Problem.of(refusal).response()
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         fault = error.errors()[0]
-        name = fault["loc"][-1]
+        name = next(step for step in reversed(fault["loc"]) if isinstance(step, str))
         if name == "photo":
-            return problem(422, "The photo is missing. Send it as a file in a form, like curl -F photo=@photo.jpg.")
-        return problem(422, describe_fault({**fault, "loc": (name,)}, {name: None}))
+            return problem("refused", NO_PHOTO)
+        return problem("refused", describe_fault({**fault, "loc": (name,)}, {name: None}))
+
+    @app.exception_handler(ClientDisconnect)
+    async def cut_off(request: Request, error: ClientDisconnect) -> JSONResponse:
+        return problem("malformed", "The connection dropped before the whole request had arrived.")
 
     @app.exception_handler(HTTPException)
     async def failed(request: Request, error: HTTPException) -> JSONResponse:
-        response = problem(error.status_code, error.detail)
+        codes = (code for code, (status, _) in _MEANINGS.items() if status == error.status_code)
+        response = problem(next(codes, "malformed"), error.detail)
         response.headers.update(error.headers or {})
         return response

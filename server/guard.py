@@ -1,46 +1,104 @@
 """What is checked of every request before a route sees it."""
 
 import re
+import socket
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..core.files import MAX_TEXT_BYTES
 from ..vision.photos import MAX_PHOTO_BYTES
 from .errors import problem
+from .keys import Keys, Role
 
 FORM_FIELD_BYTES = 100_000
-"""Room for a form's other fields, beside its photo."""
+"""Room for a form's other fields, beside its photos."""
+COOKIE_S = 7 * 24 * 3600
+NO_KEY = "This table is private. Scan the QR code that the laptop shows: it changes whenever tapeless starts."
 
-_THIS_COMPUTER = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
+_LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
+_HOST = re.compile(r"(.+?)(?::[0-9]{1,5})?")
+_QUESTION = re.compile(r"/api/v1/(games|tables)/[^/]+/(ask|answers|measure|overlay)")
+"""The POSTs that change nothing."""
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
+    "Cache-Control": "private, no-cache",
 }
 
 
 class Guard:
-    """Keeps out other sites' pages, which a browser would let reach loopback, and caps a body as it streams in."""
+    """Keeps out other sites' pages and anyone without a key, holds spectators to reading, and caps each body."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, keys: Keys | None) -> None:
+        """With no `keys`, only this computer is served, and needs none."""
+        self.app, self._keys = app, keys
+        own_name = socket.gethostname().lower().partition(".")[0]
+        self._names = _LOOPBACK_NAMES | ({own_name, f"{own_name}.local"} if keys else set())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        if not _THIS_COMPUTER.fullmatch(host) or headers.get("origin") not in (None, f"http://{host}"):
-            return await problem(403, "tapeless answers only its own page, on this computer.")(scope, receive, send)
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+        request = Request(scope)
+        request.state.role = role = self._role(request)
+        cookie = self._cookie_to_set(request)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in (_RESPONSE_HEADERS | cookie).items():
+                    headers.setdefault(name, value)
             await send(message)
 
-        await self.app(scope, _capped(receive, headers), send_with_headers)
+        await (self._refusal(request, role) or self.app)(scope, _capped(receive, request.headers), send_with_headers)
+
+    def _refusal(self, request: Request, role: Role | None) -> Response | None:
+        if not self._is_own(request):
+            return problem("foreign", "tapeless answers only its own page, at its own address.")
+        if role is None:
+            is_browsing = "text/html" in request.headers.get("accept", "")
+            response = PlainTextResponse(NO_KEY, 401) if is_browsing else problem("no_key", NO_KEY)
+            response.headers["WWW-Authenticate"] = "Bearer"
+            return response
+        is_question = request.method == "POST" and _QUESTION.fullmatch(request.scope["path"])
+        if role == "spectator" and request.method not in ("GET", "HEAD") and not is_question:
+            return problem("read_only", "Spectators can watch and ask, but change nothing. Scan the players' code.")
+        return None
+
+    def _is_own(self, request: Request) -> bool:
+        """A name that is not this computer's may be another site's, pointed here to get round the browser."""
+        host = request.headers.get("host", "")
+        names = self._names | ({request.scope["server"][0]} if self._keys else set())
+        named = _HOST.fullmatch(host.lower())
+        return bool(named and named[1] in names) and request.headers.get("origin") in (None, f"http://{host}")
+
+    def _role(self, request: Request) -> Role | None:
+        if self._keys is None:
+            return "player"
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        given = request.query_params.get("key") or (bearer if scheme.lower() == "bearer" else "")
+        return self._keys.role_of(given) or self._keys.role_of(request.cookies.get(_cookie_name(request), ""))
+
+    def _cookie_to_set(self, request: Request) -> dict[str, str]:
+        """A link's key is remembered for the page's own requests. A player who opens the other link stays a player."""
+        name, key = _cookie_name(request), request.query_params.get("key", "")
+        if not (self._keys and self._keys.role_of(key) and self._is_own(request)):
+            return {}
+        if self._keys.role_of(request.cookies.get(name, "")) == "player":
+            return {}
+        return {"Set-Cookie": f"{name}={key}; Path=/; Max-Age={COOKIE_S}; HttpOnly; SameSite=Lax"}
+
+
+def _cookie_name(request: Request) -> str:
+    """Browsers share cookies among a host's ports, and a club may run a server for each table."""
+    return f"tapeless_{request.scope['server'][1]}"
 
 
 def _capped(receive: Receive, headers: Headers) -> Receive:

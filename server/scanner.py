@@ -1,16 +1,16 @@
 """Scans take their turn, since each one fills every core."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import BinaryIO
 
 from starlette.exceptions import HTTPException
 
-from ..play.scanning import Scan, scan_with
 from ..play.setup import Setup
 
 MOST_SCANS = 6
-"""Running or waiting."""
+"""Running or waiting. Other heavy work on photos counts too."""
 
 
 class Scanner:
@@ -19,14 +19,24 @@ class Scanner:
         self._places = threading.Semaphore(MOST_SCANS)
         self._turn = threading.Lock()
 
-    def scan(self, photo: BinaryIO, **typed: str | None) -> Scan:
-        """Blocks its thread. The photo is not read into memory until its turn comes."""
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Blocks its thread. Read no photo into memory until the turn comes."""
         if not self._places.acquire(blocking=False):
             raise HTTPException(429, f"{MOST_SCANS} scans are already waiting. Try again in a few seconds.")
         try:
             with self._turn:
-                scanned = scan_with(self.defaults.given(**typed), photo.read())
-                self.defaults = replace(self.defaults, corners_px=None)  # they were the first photo's
-                return scanned
+                yield
         finally:
             self._places.release()
+
+    @contextmanager
+    def scanning(self) -> Iterator[Setup]:
+        """A turn, with the defaults for a scan. Their corners serve the first that succeeds."""
+        with self.turn():
+            yield self.defaults
+            self.defaults = untapped(self.defaults)
+
+
+def untapped(setup: Setup) -> Setup:
+    return replace(setup, corners_px=None, rectangle_in=None)

@@ -1,46 +1,49 @@
-"""The tables that a server holds, in bounded memory."""
+"""The photos and tables that a server holds outside any game, in bounded memory."""
 
 import secrets
 import threading
 from collections import OrderedDict
-
-from starlette.exceptions import HTTPException
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from ..core.refusal import quoted
 from ..core.table import Table
+from ..play.saved_games import NotFound
 from ..play.scanning import Scan
+from ..vision.photos import Photo
 
-MOST_TABLES = 50
+MOST_HELD = 50
 MOST_PHOTO_BYTES = 400_000_000
 
+_Held = TypeVar("_Held", bound=Photo | Scan | Table)
 
-class Shelf:
-    """When it is full, the table unused for longest goes."""
 
-    def __init__(self) -> None:
-        self._held: OrderedDict[str, Scan | Table] = OrderedDict()
+class Shelf(Generic[_Held]):
+    """When it is full, the one unused for longest goes."""
+
+    def __init__(self, noun: str) -> None:
+        self._noun = noun
+        self._held: OrderedDict[str, _Held] = OrderedDict()
         self._lock = threading.RLock()
 
-    def add(self, held: Scan | Table) -> str:
+    def add(self, held: _Held) -> str:
         id = secrets.token_hex(8)
         with self._lock:
             self._held[id] = held
-            while len(self._held) > MOST_TABLES or self._photo_bytes() > MOST_PHOTO_BYTES:
+            while len(self._held) > MOST_HELD or (len(self._held) > 1 and self._photo_bytes() > MOST_PHOTO_BYTES):
                 self._held.popitem(last=False)
         return id
 
-    def get(self, id: str) -> Scan | Table:
+    def get(self, id: str) -> _Held:
         with self._lock:
             if id not in self._held:
-                raise HTTPException(404, f"There is no table {quoted(id)}. Only the latest are kept: send it again.")
+                raise NotFound(f"There is no {self._noun} {quoted(id)}. Only the latest are kept: send it again.")
             self._held.move_to_end(id)
             return self._held[id]
 
-    def correct(self, id: str, table: Table) -> Scan | Table:
-        """A scanned table keeps its photo."""
+    def change(self, id: str, changed: Callable[[_Held], _Held]) -> _Held:
         with self._lock:
-            held = self.get(id)
-            self._held[id] = held.corrected(table) if isinstance(held, Scan) else table
+            self._held[id] = changed(self.get(id))
             return self._held[id]
 
     def remove(self, id: str) -> None:
@@ -49,7 +52,13 @@ class Shelf:
             del self._held[id]
 
     def _photo_bytes(self) -> int:
-        return sum(held.photo.pixels.nbytes for held in self._held.values() if isinstance(held, Scan))
+        return sum(photo.pixels.nbytes for photo in {photo for held in self._held.values() for photo in _photos(held)})
+
+
+def _photos(held: Photo | Scan | Table) -> list[Photo]:
+    if isinstance(held, Scan):
+        return [held.photo, *(photo for photo, _ in held.others)]
+    return [held] if isinstance(held, Photo) else []
 
 
 def table_of(held: Scan | Table) -> Table:

@@ -6,37 +6,26 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from fastapi.testclient import TestClient
 from PIL import Image
 
 from support.demo_photo import CORNERS_PX, MAT, PHOTO, PLACES_IN, model_at
+from support.serving import DISTANCE, TYPED, assert_problem, client_of
 from tapeless import Refusal, Table
 from tapeless.play.setup import Setup
 from tapeless.server import guard, scanner, shelf
 from tapeless.server.app import STATIC, create_app
-
-BASE = {"shape": "round", "diameter_mm": 25.4}
-TYPED = {
-    "mat": {"width_in": 72, "depth_in": 48},
-    "models": [{"id": "a", "x_in": 5, "y_in": 5, "base": BASE}, {"id": "b", "x_in": 8, "y_in": 9, "base": BASE}],
-}
-DISTANCE = {"ask": "distance", "from": "a", "to": "b"}
+from tapeless.server.routes import tables
 
 
 @pytest.fixture
-def client():
-    with TestClient(create_app(Setup().given(mat=MAT)), base_url="http://localhost/api/v1") as client:
+def client(tmp_path):
+    with client_of(create_app(Setup().given(mat=MAT), tmp_path)) as client:
         yield client
 
 
 @pytest.fixture
 def typed(client):
     return f"/tables/{client.post('/tables', json=TYPED).json()['id']}"
-
-
-def assert_problem(response, status, error, words):
-    assert (response.status_code, response.json()["error"]) == (status, error)
-    assert words in response.json()["message"]
 
 
 def test_from_a_photo_to_a_corrected_and_drawn_answer(client):
@@ -100,7 +89,7 @@ def test_a_body_is_capped_whether_or_not_it_declares_its_length(client, monkeypa
 
 
 def test_the_table_unused_for_longest_goes(client, typed, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_TABLES", 2)
+    monkeypatch.setattr(shelf, "MOST_HELD", 2)
     second = client.post("/tables", json=TYPED).json()["id"]
     client.get(typed)
     client.post("/tables", json=TYPED)
@@ -114,9 +103,9 @@ def test_a_scan_blocks_nothing_and_its_queue_is_bounded(client, typed, monkeypat
         begun.set()
         raise Refusal("Let go." if may_end.wait(20) else "Never let go.")
 
-    monkeypatch.setattr(scanner, "scan_with", slow_scan)
+    monkeypatch.setattr(tables, "scan_with", slow_scan)
     monkeypatch.setattr(scanner, "MOST_SCANS", 1)
-    client.app.state.scanner = scanner.Scanner(Setup())
+    client.app.state.club.scanner = scanner.Scanner(Setup())
     with ThreadPoolExecutor() as pool:
         first = pool.submit(client.post, "/scans", files={"photo": b"photo"})
         begun.wait(20)
@@ -136,6 +125,6 @@ def test_the_description_types_every_question_of_every_game(client):
 
 
 def test_the_pages_need_no_internet(client):
-    for path in ("/", "/docs", *(f"/static/{file.name}" for file in STATIC.iterdir())):
+    for path in ("/", "/docs", *(f"/static/{file.relative_to(STATIC).as_posix()}" for file in STATIC.rglob("*.*"))):
         page = client.get(f"http://localhost{path}").raise_for_status()
         assert set(re.findall(r"https?://([^/]+)", page.text)) <= {"www.w3.org"}  # SVG's namespace

@@ -1,0 +1,114 @@
+"""All that one server holds, and the ways a route gets at it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi import Path as InPath
+
+from ..core.table import Table
+from ..gamelog.entries import Entry
+from ..play.armies import SavedArmies
+from ..play.game import GameInProgress
+from ..play.saved_games import NotFound, SavedGames
+from ..play.scanning import Scan
+from ..play.setup import Setup
+from ..play.table_camera import TableCamera
+from ..rules_adapter import Answer, find_game
+from ..vision.photos import Photo
+from .keys import Keys
+from .scanner import Scanner, untapped
+from .shelf import Shelf
+from .streams import Streams
+from .video import Studio
+
+CURRENT = "current"
+
+
+@dataclass(frozen=True)
+class OpenGame:
+    id: str
+    game: GameInProgress
+    is_current: bool = False
+    """Whether it was asked for as `current`, which may later mean another."""
+
+
+class Club:
+    def __init__(self, defaults: Setup, data: Path, keys: Keys | None, camera: TableCamera | None) -> None:
+        self.keys, self.camera = keys, camera
+        self.scanner, self.streams, self.studio = Scanner(defaults), Streams(), Studio(camera)
+        self.photos, self.tables = Shelf[Photo]("photo"), Shelf[Scan | Table]("table")
+        self.games = SavedGames(data / "games", untapped(defaults), self._on_entry)
+        self.armies = SavedArmies(data / "armies")
+        self.shown: dict[str, tuple[Answer, ...]] = {}
+        """By game: the answers that every screen shows."""
+        self.last_played: str | None = None
+        if camera:
+            camera.on_change = self.streams.wake
+
+    @property
+    def current(self) -> str | None:
+        return (self.camera and self.camera.status.game) or self.last_played
+
+    def begin(self, setup: Setup, log: Path | None = None) -> str | None:
+        """Opens the game that the command line names or describes, if it does, and starts the camera. Gives its id."""
+        if log:
+            self.last_played = self.games.include(log, setup)
+        elif self.camera and (setup.mat or find_game(setup.game).mat_in):
+            with self.games.begun(setup) as (self.last_played, _):
+                pass
+        if self.camera:
+            self.follow(self.last_played)
+        return self.last_played
+
+    def open(self, id: str) -> OpenGame:
+        if id != CURRENT:
+            return OpenGame(id, self.games.get(id))
+        if (current := self.current) is None:
+            raise NotFound("No game is being played. Start one, or go on with an earlier one.")
+        return OpenGame(current, self.games.get(current), is_current=True)
+
+    def follow(self, id: str | None) -> None:
+        """Points the camera at a game, or at none."""
+        opened = None if id is None else self.open(id)
+        self.the_camera().follow(opened.id if opened else None, opened.game if opened else None)
+
+    def the_camera(self) -> TableCamera:
+        if self.camera is None:
+            raise NotFound("This server has no camera. Start it like `tapeless serve 0`.")
+        return self.camera
+
+    def delete(self, id: str) -> None:
+        if self.camera and self.camera.status.game == id:
+            self.follow(None)
+        self.games.delete(id)
+        if self.last_played == id:
+            self.last_played = None
+        self.streams.wake()
+
+    def close(self) -> None:
+        if self.camera:
+            self.camera.close()
+        self.games.close()
+
+    def _on_entry(self, id: str, entry: Entry) -> None:
+        self.last_played = id
+        if entry.kind in ("state", "correction", "undo", "redo"):  # the answers may no longer hold
+            self.shown.pop(id, None)
+        self.streams.wake()
+
+
+async def _club(request: Request) -> Club:
+    club: Club = request.app.state.club
+    return club
+
+
+TheClub = Annotated[Club, Depends(_club)]
+
+
+def _game(club: TheClub, game: Annotated[str, InPath(description="A game's id, or `current`.")]) -> OpenGame:
+    return club.open(game)
+
+
+TheGame = Annotated[OpenGame, Depends(_game)]

@@ -1,0 +1,129 @@
+"""What changes a game. Each change names only what it touches, so two made at once both hold."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, File, Query
+from pydantic import BaseModel, BeforeValidator, Field
+
+from ...core.records import NOT_BOOL, Record
+from ...core.table import Text
+from ...gamelog.board import Clock
+from ...gamelog.entries import MAX_NOTE_LENGTH, Entry
+from ...play.adding import add_photos
+from ...play.corrections import Correction, read_correction
+from ...play.game import MAX_CORRECTIONS, UNDOABLE
+from ..bodies import sent
+from ..club import OpenGame, TheClub, TheGame
+from ..errors import documented
+from ..events import Game
+from ..scanner import untapped
+from ..schemas import takes
+from .photos import UPLOAD, PhotoForm
+
+router = APIRouter(prefix="/games/{game}", tags=["changes"], responses=documented(413, 507))
+By = Annotated[str | None, Query(max_length=200, description="The player or device, for the log and for undoing.")]
+Which = Annotated[int | None, Query(ge=1, description="The default is the last, by the same `by` if that is given.")]
+Anyone = Annotated[bool, Query(description="Take the last, whoever made it.")]
+
+
+class Written(BaseModel):
+    """A change that is on the disk."""
+
+    entry: Entry
+    game: Game
+
+
+class Corrections(Record):
+    corrections: tuple[Annotated[Correction, BeforeValidator(read_correction)], ...] = Field(
+        min_length=1, max_length=MAX_CORRECTIONS
+    )
+    as_move: bool = Field(default=False, description="They are play, not a mistake: log a new state, with its events.")
+
+
+class Note(Record):
+    text: str = Field(min_length=1, max_length=MAX_NOTE_LENGTH)
+
+
+class Dispute(Record):
+    question: dict[str, Any] = Field(description="As for /ask.", examples=[{"ask": "distance", "from": "a", "to": "b"}])
+    at: Annotated[int, Field(ge=1), NOT_BOOL] | None = Field(
+        default=None, description="The entry whose table is asked."
+    )
+    outcome: Text | None = Field(default=None, description="How the players settled it, such as by a roll-off.")
+
+
+class ArmyChoice(Record):
+    army: Text = Field(description="A saved army's id.")
+
+
+@router.post("/photos", responses=UPLOAD)
+def add_game_photos(club: TheClub, opened: TheGame, form: Annotated[PhotoForm, File()], by: By = None) -> Written:
+    """Bring the game up to date. The first photo fixes the frame. Later ones may show any part, from any side."""
+    with club.scanner.scanning() as defaults:
+        setup = form.setup(untapped(defaults) if opened.game.table.scan else defaults)
+        return _written(opened, add_photos(opened.game, setup, form.photos(club), by))
+
+
+@router.post("/corrections", openapi_extra=takes(Corrections))
+def correct_game(opened: TheGame, body: Annotated[Corrections, sent(Corrections)], by: By = None) -> Written:
+    """Put things right: all or none, as one step to undo."""
+    return _written(opened, opened.game.correct(*body.corrections, as_move=body.as_move, by=by))
+
+
+@router.post("/armies", openapi_extra=takes(ArmyChoice))
+def bring_army(club: TheClub, opened: TheGame, body: Annotated[ArmyChoice, sent(ArmyChoice)], by: By = None) -> Written:
+    """Bring a saved army. Its units wait in reserve until the camera sees them."""
+    return _written(opened, opened.game.correct(club.armies.get(body.army).brought(), by=by))
+
+
+@router.post("/undo")
+def undo(opened: TheGame, entry: Which = None, anyone: Anyone = False, by: By = None) -> Written:
+    """Take back an entry, and leave alone what has changed since."""
+    game = opened.game
+    if anyone and entry is None:
+        entry = next((each.number for each in game.log.entries(0, UNDOABLE, True, 20) if not each.undone), None)
+    return _written(opened, game.undo(entry, by=by))
+
+
+@router.post("/redo")
+def redo(opened: TheGame, entry: Which = None, anyone: Anyone = False, by: By = None) -> Written:
+    """Take back the undoing of an entry."""
+    game = opened.game
+    if anyone and entry is None:
+        undone = game.log.undone()
+        entry = next((each.of for each in game.log.entries(0, ["undo"], True, 20) if each.of in undone), None)
+    return _written(opened, game.redo(entry, by=by))
+
+
+@router.post("/next-turn")
+def next_turn(opened: TheGame, by: By = None) -> Written:
+    """Begin the next turn, which clears the traits that last one."""
+    return _written(opened, opened.game.next_turn(by=by))
+
+
+@router.post("/next-phase")
+def next_phase(opened: TheGame, by: By = None) -> Written:
+    """After the game's last phase comes the next turn."""
+    return _written(opened, opened.game.next_phase(by=by))
+
+
+@router.put("/clock", openapi_extra=takes(Clock))
+def set_clock(opened: TheGame, clock: Annotated[Clock, sent(Clock)], by: By = None) -> Written:
+    """Set the turn, the phase, and whose turn it is."""
+    return _written(opened, opened.game.mark(clock.turn, clock.phase, clock.side, by=by))
+
+
+@router.post("/notes", openapi_extra=takes(Note))
+def add_note(opened: TheGame, note: Annotated[Note, sent(Note)], by: By = None) -> Written:
+    """Write in the log."""
+    return _written(opened, opened.game.note(note.text, by=by))
+
+
+@router.post("/rulings", openapi_extra=takes(Dispute))
+def add_ruling(opened: TheGame, dispute: Annotated[Dispute, sent(Dispute)], by: By = None) -> Written:
+    """Answer a question, and log the answer with a picture of it."""
+    return _written(opened, opened.game.rule(dispute.question, dispute.at, outcome=dispute.outcome, by=by))
+
+
+def _written(opened: OpenGame, entry: Entry) -> Written:
+    return Written(entry=entry, game=Game.of(opened))

@@ -1,0 +1,144 @@
+"""Games: begun, listed, read and exported."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from ...core.records import Record
+from ...core.table import Table, Text
+from ...gamelog.entries import Entry, State
+from ...gamelog.exports import as_csv, as_json
+from ...gamelog.log import Attachment, GameLog
+from ...gamelog.replay import replay
+from ...gamelog.report import battle_report
+from ...play.saved_games import NotFound, SavedGame
+from ...play.training_set import training_set
+from ..bodies import sent
+from ..club import OpenGame, TheClub, TheGame
+from ..errors import documented
+from ..events import TOLD, Game
+from ..pictures import JPEG, download, jpeg, painters
+from ..scanner import untapped
+from ..schemas import gives, takes
+from ..shelf import table_of
+
+router = APIRouter(tags=["games"], responses=documented(507))
+At = Annotated[int | None, Query(ge=1, description="An entry's number: the game just after it. The default is now.")]
+MOST_ENTRIES, MOST_ARMIES = 1000, 8
+
+Export = Literal["report.html", "replay.html", "game.json", "models.csv", "events.csv", "training-set.zip"]
+_EXPORTS: dict[Export, tuple[Callable[[GameLog], bytes], str]] = {
+    "report.html": (battle_report, "text/html"),
+    "replay.html": (replay, "text/html"),
+    "game.json": (as_json, "application/json"),
+    "models.csv": (partial(as_csv, rows="models"), "text/csv"),
+    "events.csv": (partial(as_csv, rows="events"), "text/csv"),
+    "training-set.zip": (training_set, "application/zip"),
+}
+
+
+class NewGame(Record):
+    table: Text | None = Field(default=None, description="A held table, to be the first state. It brings its mat.")
+    game: Text | None = Field(default=None, description="An id from /rules. The default is the table's.")
+    mat: Text | None = Field(default=None, description="72x48, 6x4ft or 180x120cm. The default is the game's usual.")
+    bases: Text | None = Field(default=None, description="The only sizes in play, in mm: 25,32,25x50,35x60oval.")
+    armies: tuple[Text, ...] = Field(default=(), max_length=MOST_ARMIES, description="Ids of saved armies.")
+
+
+@router.get("/games")
+def list_games(club: TheClub) -> list[SavedGame]:
+    """The saved games, the last played first. To go on with one, just use its id."""
+    return club.games.listed()
+
+
+@router.post("/games", status_code=201, responses=documented(413), openapi_extra=takes(NewGame))
+def begin_game(club: TheClub, new: Annotated[NewGame, sent(NewGame)]) -> Game:
+    """Begin a game, from a held table or with an empty one."""
+    first = None if new.table is None else club.tables.get(new.table)
+    setup = untapped(club.scanner.defaults)
+    if first:
+        setup = replace(setup, mat=table_of(first).mat, game=table_of(first).game)
+    setup = setup.given(mat=None if first else new.mat, game=new.game, bases=new.bases or None)
+    armies = [club.armies.get(id).brought() for id in new.armies]
+    with club.games.begun(setup) as (id, game):
+        if armies:
+            game.correct(*armies)
+        if first:
+            game.add_scan(first)
+    club.last_played = id
+    return Game.of(OpenGame(id, game))
+
+
+@router.get("/games/{game}")
+def get_game(opened: TheGame, at: At = None) -> Game:
+    """The table, the clock, who is out of play, and the photo to draw them on."""
+    return Game.of(opened, at)
+
+
+@router.delete("/games/{game}", status_code=204)
+def delete_game(club: TheClub, opened: TheGame) -> None:
+    """Take the game off the list. Its log moves to the folder `deleted`."""
+    club.delete(opened.id)
+
+
+@router.get("/games/{game}/table")
+def get_table_file(opened: TheGame, at: At = None) -> Table:
+    """The table file, as `tapeless ask` takes it."""
+    return opened.game.board_at(at).table
+
+
+@router.get("/games/{game}/entries")
+def list_entries(
+    opened: TheGame,
+    after: Annotated[int, Query(ge=0, description="Only those with a higher number.")] = 0,
+    limit: Annotated[int, Query(ge=1, le=MOST_ENTRIES)] = 200,
+    newest_first: bool = False,
+    looks: Annotated[bool, Query(description="Whether to include the scans that found nothing moved.")] = False,
+) -> list[Entry]:
+    """The lines of the log."""
+    return list(islice(opened.game.log.entries(after, () if looks else TOLD, newest_first), limit))
+
+
+@router.get("/games/{game}/states")
+def list_states(opened: TheGame) -> list[State]:
+    """The timeline, oldest first. A state as corrected is the game at its `until`."""
+    return opened.game.log.states()
+
+
+@router.get("/games/{game}/pictures/{entry}", response_class=Response, responses=JPEG)
+def get_picture(opened: TheGame, entry: int) -> Response:
+    """The photo that an entry logged, as large as the log has it."""
+    return _attached(opened, entry, "photo", "picture")
+
+
+@router.get("/games/{game}/evidence/{entry}", response_class=Response, responses=JPEG)
+def get_evidence(opened: TheGame, entry: int) -> Response:
+    """The picture logged with a ruling."""
+    return _attached(opened, entry, "evidence")
+
+
+@router.get(
+    "/games/{game}/export/{name}",
+    response_class=Response,
+    responses=gives("A download.", *(media_type for _, media_type in _EXPORTS.values())),
+)
+def export_game(opened: TheGame, name: Export) -> Response:
+    """The battle report, the replay, the log's data, or the corrected photos for `tapeless train`."""
+    export, media_type = _EXPORTS[name]
+    with painters:
+        return download(export(opened.game.log), f"tapeless-{quote(opened.id)}-{name}", media_type)
+
+
+def _attached(opened: OpenGame, entry: int, *names: Attachment) -> Response:
+    """The first of them that the entry has."""
+    log = opened.game.log
+    for name in names if 1 <= entry <= opened.game.head[0] else ():
+        if log.attached_to(name, entry) == entry and (data := log.attachment(name, entry)):
+            return jpeg(data, is_lasting=not opened.is_current)
+    raise NotFound(f"Entry {entry} has no {names[-1]}.")

@@ -1,0 +1,112 @@
+"""Photos, and what helps to calibrate them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, File, Form, Response, UploadFile
+from pydantic import BaseModel, Field
+
+from ...calibration.mat import Near
+from ...calibration.printing import PAPERS_IN, markers_pdf
+from ...core.refusal import Refusal
+from ...gamelog.pictures import jpeg_within
+from ...play.lenses import lens_path, profile_from, save_lens, saved_lenses
+from ...play.scanning import MOST_PHOTOS, PhotoSource
+from ...play.setup import Setup
+from ...vision.photos import Photo, decode_photo
+from ..club import Club, TheClub
+from ..errors import NO_PHOTO, documented
+from ..pictures import JPEG, download, jpeg, painters
+from ..schemas import gives
+
+router = APIRouter(tags=["photos"])
+UPLOAD = documented(400, 413, 429)
+SHOWN_SIDE_PX = 4096
+FORMATS = "JPEG, HEIC, PNG, WebP, AVIF, TIFF or BMP."
+
+
+class HeldPhoto(BaseModel):
+    id: str = Field(description="Names the photo in later requests, until the server stops.")
+    size_px: tuple[int, int] = Field(description="Upright. Corners are given in these pixels.")
+
+
+class PhotoForm(BaseModel):
+    """A field left out takes the value given to `tapeless serve`."""
+
+    photo: list[UploadFile] = Field(default=[], description=f"{FORMATS} Repeat it for several photos of one moment.")
+    photo_id: list[str] = Field(default=[], description="A held photo, instead of a file or before the files.")
+    corners: str | None = Field(default=None, description="X,Y X,Y X,Y X,Y in the first photo, from near-left.")
+    rectangle: str | None = Field(
+        default=None, description="What the corners are of, if not the mat: a4, letter, or a size like 21x29.7cm."
+    )
+    near: Near | None = Field(default=None, description="Where the near edge is in the photo.")
+    bases: str | None = Field(default=None, description="The sizes in play, in mm: 25,32,25x50,35x60oval.")
+    lens: str | None = Field(default=None, description="A name from /lenses.")
+
+    def photos(self, club: Club) -> list[PhotoSource]:
+        if not 1 <= (count := len(self.photo_id) + len(self.photo)) <= MOST_PHOTOS:
+            raise Refusal(f"A table is made from up to {MOST_PHOTOS} photos, not {count}." if count else NO_PHOTO)
+        return [*map(club.photos.get, self.photo_id), *(upload.file.read() for upload in self.photo)]
+
+    def setup(self, defaults: Setup) -> Setup:
+        typed = {name: getattr(self, name) or None for name in ("corners", "rectangle", "near", "bases", "lens")}
+        return defaults.given(**typed)
+
+
+class LensReport(BaseModel):
+    name: str = Field(description="For a scan's `lens`. Photos from a camera of this name get the profile unasked.")
+    views: int = Field(description="How many photos were used.")
+    miss_px: float
+    view_deg: float
+    advice: tuple[str, ...]
+
+
+def held(club: Club, photo: Photo) -> HeldPhoto:
+    width, height = photo.size_px
+    return HeldPhoto(id=club.photos.add(photo), size_px=(width * photo.reduction, height * photo.reduction))
+
+
+@router.post("/photos", status_code=201, responses=UPLOAD)
+def add_photo(club: TheClub, photo: Annotated[UploadFile, File(description=FORMATS)]) -> HeldPhoto:
+    """Hold a photo, to show it and to scan it several times with one upload."""
+    with club.scanner.turn():
+        return held(club, decode_photo(photo.file.read(), "The photo"))
+
+
+@router.get("/photos/{id}", response_class=Response, responses=JPEG)
+def get_photo(club: TheClub, id: str) -> Response:
+    """The photo, upright, as any browser can show it. It may be smaller than its `size_px`."""
+    with painters:
+        return jpeg(jpeg_within(club.photos.get(id).pixels, SHOWN_SIDE_PX))
+
+
+@router.get("/markers.pdf", response_class=Response, responses=gives("Three pages a paper.", "application/pdf"))
+def get_markers(paper: Literal["a4", "letter"] | None = None) -> Response:
+    """The corner cards, the card to drop beside a dispute, and the lens sheet."""
+    return download(markers_pdf([paper] if paper else list(PAPERS_IN)), "tapeless-markers.pdf", "application/pdf")
+
+
+@router.get("/lenses")
+def list_lenses() -> list[str]:
+    """The names of the saved lens profiles."""
+    return saved_lenses()
+
+
+@router.post("/lenses", status_code=201, responses=UPLOAD)
+def add_lens(
+    club: TheClub,
+    photo: Annotated[list[UploadFile], File(description="About ten, of the lens sheet or of any chessboard.")],
+    name: Annotated[str | None, Form(description="The default is the camera's own name.")] = None,
+) -> LensReport:
+    """Measure a camera's lens, and save its profile."""
+    if name:
+        lens_path(name)
+    with club.scanner.turn():
+        profiled = profile_from(decode_photo(each.file.read(), f"Photo {n}") for n, each in enumerate(photo, 1))
+    profiling, path = profiled.profiling, save_lens(profiled.profiling.lens, name or profiled.camera or "camera")
+    return LensReport(
+        name=path.stem,
+        views=profiling.views,
+        miss_px=profiling.miss_px,
+        view_deg=profiling.lens.view_deg,
+        advice=profiling.advice,
+    )

@@ -1,0 +1,97 @@
+"""Questions about a game, now or at any earlier moment. None of them changes it."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from ...core.records import Record
+from ...core.refusal import Refusal
+from ...core.table import Length, Point, Table
+from ...play.outlining import proposed_outline
+from ...play.scanning import Scan
+from ...play.tape import Measurement, measure
+from ...rules_adapter import ask
+from ...vision.outlining import Outline
+from ..bodies import SentJson, SentQuestions, sent
+from ..club import OpenGame, TheGame
+from ..errors import Problem, documented
+from ..pictures import DRAWING, Look, drawn, painters
+from ..schemas import takes
+from ..shelf import table_of
+from .games import At
+from .tables import ANSWER, BODY
+
+router = APIRouter(prefix="/games/{game}", tags=["questions"], responses=documented(507))
+
+
+class Outcome(BaseModel):
+    """One of the two is null."""
+
+    answer: Any = Field(description="As from /ask.")
+    problem: Problem | None
+
+
+class Ends(Record):
+    from_in: Point
+    to_in: Point
+
+
+class Tap(Record):
+    at_in: Point = Field(description="Where the tap meets the mat, in the last photo that shows the place.")
+    height_in: Length | None = Field(default=None, description="Given it, the mat hidden behind the piece is left out.")
+
+
+class PastLook(Look):
+    at: At = None
+
+
+@router.post("/ask", response_class=Response, responses=ANSWER, openapi_extra=takes("Question"))
+def ask_game(opened: TheGame, question: SentJson, at: At = None) -> Response:
+    """Answer one question."""
+    return Response(opened.game.ask(question, at).model_dump_json(), media_type="application/json")
+
+
+@router.post("/answers", responses=BODY, openapi_extra=takes("Questions"))
+def ask_several(opened: TheGame, questions: SentQuestions, at: At = None) -> list[Outcome]:
+    """Answer several questions about one moment. One that is refused does not spoil the others."""
+    table = opened.game.board_at(at).table
+    return [_outcome(table, question) for question in questions]
+
+
+@router.post("/measure", responses=BODY, openapi_extra=takes(Ends))
+def measure_between(opened: TheGame, ends: Annotated[Ends, sent(Ends)], at: At = None) -> Measurement:
+    """The distance between any two points."""
+    return measure(ends.from_in, ends.to_in, opened.game.log.calibration(at))
+
+
+@router.get("/overlay", response_class=Response, responses=DRAWING)
+def draw_game(opened: TheGame, look: Annotated[PastLook, Query()]) -> Response:
+    """Draw the table on its last photo, or on a map."""
+    return drawn(_subject(opened, look), [], look)
+
+
+@router.post("/overlay", response_class=Response, responses=DRAWING | BODY, openapi_extra=takes("Question"))
+def draw_game_answer(opened: TheGame, question: SentJson, look: Annotated[PastLook, Query()]) -> Response:
+    """Draw the table with the answer to a question."""
+    subject = _subject(opened, look)
+    return drawn(subject, [ask(table_of(subject), question)], look)
+
+
+@router.post("/outline", responses=BODY, openapi_extra=takes(Tap))
+def propose_outline(opened: TheGame, tap: Annotated[Tap, sent(Tap)]) -> Outline:
+    """The outline of the piece of terrain at a point. To keep it, send it in a `put_terrain` correction."""
+    with painters:
+        return proposed_outline(opened.game, tap.at_in, tap.height_in)
+
+
+def _outcome(table: Table, question: Any) -> Outcome:
+    try:
+        return Outcome(answer=ask(table, question), problem=None)
+    except Refusal as refusal:
+        return Outcome(answer=None, problem=Problem.of(refusal))
+
+
+def _subject(opened: OpenGame, look: PastLook) -> Scan | Table:
+    scan = None if look.view == "map" else opened.game.scan_at(look.at)
+    return scan or opened.game.board_at(look.at).table
