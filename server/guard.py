@@ -21,7 +21,7 @@ NO_KEY = "This table is private. Scan the QR code that the laptop shows: it chan
 
 _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
 _HOST = re.compile(r"(.+?)(?::[0-9]{1,5})?")
-_QUESTION = re.compile(r"/api/v1/(games|tables)/[^/]+/(ask|answers|measure|overlay)")
+_QUESTION = re.compile(r"/api/v1/(drawings|(games|tables)/[^/]+/(ask|answers|measure|overlay))")
 """The POSTs that change nothing."""
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'",

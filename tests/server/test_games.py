@@ -64,7 +64,9 @@ def test_turns_notes_rulings_and_exports(client, game):
 
 
 def test_one_refused_question_does_not_spoil_the_others(client):
-    game = typed_game(client, TYPED | {"game": "t9a"})
+    square = {"shape": "rect", "width_mm": 20, "depth_mm": 20}
+    unsure = [model | {"base": square, "facing_deg": 90, "facing_guessed": True} for model in TYPED["models"]]
+    game = typed_game(client, TYPED | {"game": "t9a", "models": unsure})
     questions = [DISTANCE, DISTANCE | {"ask": "arc"}, DISTANCE | {"to": "z"}]
     fine, lacking, unknown = client.post(f"{game}/answers", json=questions).json()
     assert (fine["answer"], fine["problem"]) == (client.post(f"{game}/ask", json=DISTANCE).json(), None)
@@ -202,3 +204,11 @@ def test_from_a_photo_to_a_training_set_with_no_location_kept(client, tmp_path):
     later = client.post(f"{game}/photos", files={"photo": close_up.getvalue()}).json()
     assert (later["entry"]["kind"], later["game"]["picture"]["calibration"]["method"]) == ("look", "known mat")
     assert len(later["game"]["board"]["table"]["models"]) == MODEL_COUNT - 1
+
+
+def test_a_table_is_drawn_for_any_camera(client):
+    above = {"axes": [[1, 0, 0], [0, -1, 0], [0, 0, -1]], "eye_in": [5, 5, 10], "bend": [0, 0], "focal_px": 500}
+    camera = above | {"size_px": [400, 400], "centre_px": [200, 200]}
+    label = {"shape": "label", "at_in": [5, 7], "text": "<script>"}
+    drawn = client.post("/drawings", json={"camera": camera, "table": TYPED, "shapes": [label]}).text
+    assert 'data-model="a"' in drawn and "&lt;script&gt;" in drawn and "<image" not in drawn
