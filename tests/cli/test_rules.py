@@ -50,6 +50,13 @@ def test_any_question_can_be_typed_on_the_line(tapeless):
     assert "out: a2" in out
 
 
+def test_an_answer_with_a_null_verdict_begins_with_its_reason(tapeless):
+    out = tapeless("ask t.json barrage points=4 to=A --game epic")[1]
+    assert out.startswith("A 4-point barrage has 2 templates")
+    assert "verdict" not in out
+    assert "most: 1" in out
+
+
 def test_a_player_s_profile(tapeless, tmp_path):
     (tmp_path / "club.toml").write_text("[cohesion]\nwithin_in = 3\n")
     assert tapeless("cohesion t.json A --game club.toml")[1].startswith("Yes.")

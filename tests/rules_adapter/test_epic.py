@@ -283,8 +283,8 @@ def test_barrage_templates():
     answer = rule(table, "barrage", points=3, at_in=[0, 0], extra_at_in=[[7.5 * CM, 0]])
     assert (answer.verdict, answer.attacks) == ("no", {"x1": 2, "x2": 1})
     assert not is_yes(rule(table, "barrage", points=4, at_in=[0, 0], extra_at_in=[[7.2 * CM, 0]]))
-    with pytest.raises(Refusal, match="at_in"):
-        rule(table, "barrage", extra_at_in=[[0, 0]])
+    unanchored = rule(table, "barrage", extra_at_in=[[0, 0]])
+    assert (unanchored.verdict, unanchored.under) == (None, ["x2"])
 
 
 @pytest.mark.parametrize(("touching", "enemies"), [(2, ["x1"]), (3, [])])

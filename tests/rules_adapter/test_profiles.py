@@ -60,7 +60,8 @@ def test_a_range_is_inclusive_in_either_unit(x_in, verdict):
         ("wh40k", [1, 2.01], ["a3"]),
         ("wh40k", [1.5, 1.5, 1.5, 1.5], []),
         ("wh40k", [1.5, 1.5, 1.5, 1.51], ["a1", "a5"]),
-        ("wh40k", [1, 20], ["a3"]),
+        ("wh40k", [1, 20], ["a1", "a2", "a3"]),
+        ("wh40k", [1, 8], ["a1", "a3"]),
         ("aos4", [0.5] * 5, []),
         ("aos4", [0.5] * 6, ["a1", "a7"]),
         ("aos4", [0.5, 0.51], ["a3"]),
@@ -122,6 +123,22 @@ def test_within(arguments, out):
     assert answer(position, "within", **{"from": "A"}, **arguments)["out"] == out
 
 
+@pytest.mark.parametrize(
+    ("arguments", "models"),
+    [
+        ({"to": "b1", "range_in": 6}, ["a1", "a2", "b2"]),
+        ({"to": "b1", "range_in": 6, "wholly": True}, ["a1", "b2"]),
+        ({"to": "B", "range_in": 4}, ["a1"]),
+        ({"to_in": [10, 10], "range_in": 2}, ["b1", "b2"]),
+        ({"to_in": [40, 40], "range_in": 2}, []),
+    ],
+)
+def test_within_lists_every_model_when_given_only_a_place(arguments, models):
+    position = table(model("b1", 10, 10), model("b2", 8, 10), model("a1", 15, 10), model("a2", 17, 10))
+    found = answer(position, "within", **arguments)
+    assert (found["verdict"], found["models"], found["out"]) == ("yes" if models else "no", models, [])
+
+
 def test_wholly_within_a_unit_may_take_two_of_its_models():
     position = table(model("a1", 10, 10, 76.2), model("b1", 8, 10), model("b2", 12, 10))
     assert answer(position, "within", "a1", "B", range_in=2.1, wholly=True)["verdict"] == "yes"
@@ -145,7 +162,8 @@ WALL = box("wall", 10.6, 0, 10.7, 20, height_in=4)
         ("killteam", 1, 0, [], "yes"),
         ("killteam", 1, 0, [WALL], "no"),
         ("opr", 0, 0, [], "yes"),
-        ("opr", 0.1, 0, [], "no"),
+        ("opr", 0.005, 0, [], "yes"),
+        ("opr", 0.02, 0, [], "no"),
     ],
 )
 def test_engaged(game, gap_in, z_in, terrain, verdict):
@@ -199,6 +217,7 @@ def giant(name):
 
 
 YES, NO = {"verdict": "yes"}, {"verdict": "no", "share": 0}
+ONLY_COVER, LOW_AND_HEAVY = {"cover": True, "obscured": False}, {"blocks": False, "heavy": True}
 SIGHTS = {
     "open ground": ("generic", [], {"verdict": "yes", "share": 1, "cover": None, "seen": ["b1"]}),
     "a tall wall": ("generic", [wall()], NO),
@@ -234,6 +253,10 @@ SIGHTS = {
     "Kill Team cover behind the target": ("killteam", [wall(1, 30.6)], {"cover": False}),
     "Kill Team obscured": ("killteam", [wall(1, 20, heavy=True)], {"cover": False, "obscured": True}),
     "Kill Team heavy cover": ("killteam", [wall(1, 29, heavy=True)], {"cover": True, "obscured": False}),
+    "Kill Team deep cover": ("killteam", [box("w", 25, 0, 29, 20, height_in=1, traits={"heavy": True})], ONLY_COVER),
+    "Kill Team cover for a flank": ("killteam", [box("w", 28.4, 10.3, 28.6, 20, traits={"heavy": True})], ONLY_COVER),
+    "Kill Team cover beside the line": ("killteam", [box("w", 28.4, 10.6, 31, 20)], {"cover": False}),
+    "Kill Team by the viewer": ("killteam", [box("w", 11, 0, 15, 20, traits=LOW_AND_HEAVY)], {"obscured": False}),
     "OPR between two of a unit": ("opr", [model("c1", 20, 8.5), model("c2", 20, 11.5)], NO),
     "OPR between two units": ("opr", [model("c1", 20, 8.5), model("d1", 20, 11.5)], {"verdict": "yes", "cover": False}),
     "OPR past a friend": ("opr", [giant("a2")], YES),

@@ -4,9 +4,9 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from ....core.lengths import CM_PER_IN
 from ....core.records import NOT_BOOL
@@ -71,19 +71,13 @@ class Barrage(Question):
     orbital: bool = Field(default=False, description="The template is 12 cm across, not 7.5 cm.")
     to: UnitId | None = Field(default=None, description="The target formation.", json_schema_extra={"x-names": "unit"})
 
-    @model_validator(mode="after")
-    def _has_a_first_template(self) -> Self:
-        if self.extra_at_in and self.at_in is None:
-            raise ValueError("extra_at_in needs at_in, the centre of the first template.")
-        return self
-
     @property
     def diameter_in(self) -> float:
         return ORBITAL_TEMPLATE_IN if self.orbital else TEMPLATE_IN
 
     def answer(self, scene: Battle) -> BarrageAnswer:
         row = next(row for row in reversed(_TABLE) if row.least_points <= self.points)
-        centres = [] if self.at_in is None else [self.at_in, *self.extra_at_in]
+        centres = [centre for centre in (self.at_in, *self.extra_at_in) if centre is not None]
         templates = [disc(centre, self.diameter_in / 2) for centre in centres]
         near = on_the_ground(scene.figures_near(templates))
         under = [model for model in near if any(pairs_within(0, [model], templates))]
@@ -110,7 +104,7 @@ class Barrage(Question):
                 yield drawing.label(centre, f"at most {most}" if targets else scene.length(self.diameter_in))
 
         return BarrageAnswer(
-            verdict=yes_if(not fault) if templates else None,
+            verdict=None if self.at_in is None else yes_if(not fault),
             under=ids(under),
             attacks={model.id: _attacks(model, centres) for model in under},
             most=most if targets else None,
@@ -124,10 +118,12 @@ class Barrage(Question):
         )
 
     def _fault(self, scene: Battle, row: Row) -> str | None:
+        if self.at_in is None:
+            return None
         if len(self.extra_at_in) > row.extra_templates:
             return f"{1 + len(self.extra_at_in)} templates are too many"
         for centre in self.extra_at_in:
-            apart_in = math.dist(centre, self.at_in or centre)
+            apart_in = math.dist(centre, self.at_in)
             if not within(abs(apart_in - self.diameter_in), CONTACT_IN):
                 return f"an extra template is centred {scene.length(apart_in)} from the first, so not edge to edge"
         return None

@@ -24,8 +24,8 @@ class CohesionAnswer(Ruling):
 class Cohesion(AboutUnit):
     """Whether a unit is in cohesion.
 
-    Where one chain is needed, the largest group is the unit, and a tie goes to the group with the first id. A model
-    that is out for want of a link does not also put the others out for being far from it.
+    Where one chain is needed, the largest group is the unit, and a tie goes to the group with the first id. Where
+    each model must be near every other, both of a pair that are too far apart are out.
     """
 
     ask: Literal["cohesion"] = "cohesion"
@@ -44,7 +44,7 @@ class Cohesion(AboutUnit):
         main = linked_groups(models, links)[0] if rule.chain else list(models)
         link_counts = Counter(model for link in links for model in link)
         loose = [m for m in models if m not in main or (link_counts[m] < needed and len(main) > 1)]
-        spread = _too_far_apart(scene, rule, [model for model in models if model not in loose])
+        spread = _too_far_apart(scene, rule, models)
         out = ids([*loose, *(model for pair in spread for model in pair)])
         if not scene.is_measured:
             return CohesionAnswer(verdict=yes_if(not out), out=out, why="")

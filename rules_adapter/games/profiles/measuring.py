@@ -15,10 +15,12 @@ from ...answers import Answer, Ruling, yes_if
 from ...geometry import Frame, Gap, Region, Segment, bearing_deg, disc, gap, gap_in, nearest, pairs_within, within
 from ...geometry.areas import wholly_inside
 from ...geometry.gaps import covers, least_gap_in
-from ...pieces import ids
+from ...pieces import ids, named
 from ...questions import Between, PartyId, PlaceId, Ranged
 from .settings import Battle, Model, Reach, profile_of
 
+CONTACT_IN = 0.01
+"""Bases that touch are typed no more exactly than this."""
 _ROUGH_IN = 0.05
 
 
@@ -58,14 +60,14 @@ def in_reach(scene: Battle, rule: Reach, a: Model, b: Model) -> bool:
     if rule.vertically_in is not None and not within(rise_in, rule.vertically_in):
         return False
     if rule.horizontally or not rise_in:
-        return scene.touching(a, b, rule.within_in)
+        return scene.touching(a, b, rule.within_in or CONTACT_IN)
     return within(math.hypot(gap_in(a, b), rise_in), rule.within_in) or scene.declared_touching(a, b)
 
 
 def pairs_in_reach(
     scene: Battle, rule: Reach, firsts: Sequence[Model], seconds: Sequence[Model] | None = None
 ) -> list[tuple[Model, Model]]:
-    flat = scene.touching_pairs(firsts, seconds, rule.within_in)
+    flat = scene.touching_pairs(firsts, seconds, rule.within_in or CONTACT_IN)
     return [(a, b) for a, b in flat if a.z_in == b.z_in or in_reach(scene, rule, a, b)]
 
 
@@ -136,14 +138,18 @@ class Range(Ranged, Between):
 
 
 class WithinAnswer(Ruling):
+    models: list[str] = Field(description="The models that are within it.")
     out: list[str] = Field(description="The models of `from` that are not.")
 
 
 class Within(Ranged):
-    """Whether every model of `from` is within, or wholly within, a distance of a model, a unit, terrain or a point."""
+    """Every model within, or wholly within, a distance of a model, a unit, terrain or a point.
+
+    With `from`, only its models are tested, and the verdict is whether all are. Without, it is whether any other is.
+    """
 
     ask: Literal["within"] = "within"
-    from_: PartyId = Field(alias="from")
+    from_: PartyId | None = Field(default=None, alias="from", description="Default: every model but those of `to`.")
     to: PlaceId | None = None
     to_in: Point | None = Field(default=None, description="A point on the mat, in place of `to`.")
     wholly: bool = Field(default=False, description="Every part of each base must be.")
@@ -155,26 +161,37 @@ class Within(Ranged):
         return self
 
     def answer(self, scene: Battle) -> WithinAnswer:
-        models, places = scene.party(self.from_), self._places(scene)
-        out = [model for model in models if not _is_within(model, places, self.limit_in, self.wholly)]
-        place = self.to or "the point"
-        rule = f"{'wholly ' if self.wholly else ''}within {scene.length(self.limit_in)} of {place}"
+        places = self._places(scene)
+        if self.from_ is None:
+            tested = [model for model in scene.figures_near(places, self.limit_in) if model not in places]
+        else:
+            tested = list(scene.party(self.from_))
+        inside = [model for model in tested if _is_within(model, places, self.limit_in, self.wholly)]
+        out = [] if self.from_ is None else [model for model in tested if model not in inside]
+        verdict = yes_if(inside and not out)
         if not scene.is_measured:
-            return WithinAnswer(verdict=yes_if(not out), out=ids(out), why="")
-        gaps = {model: self._deciding_gap(model, places) for model in out or models}
-        furthest = max(gaps, key=lambda model: gaps[model].length_in)
-        length = scene.length(gaps[furthest].length_in)
+            return WithinAnswer(verdict=verdict, models=ids(inside), out=ids(out), why="")
+
+        if self.from_ is None:
+            who = f"{named(inside)} {'are' if len(inside) > 1 else 'is'}" if inside else "No model is"
+        else:
+            who = "Not every model is" if out else "Every model is"
+        why = (
+            f"{who} {'wholly ' if self.wholly else ''}within {scene.length(self.limit_in)} of {self.to or 'the point'}"
+        )
+        overlay = [*drawing.ring(places, self.limit_in, "to"), *drawing.outlines(places, "to")]
+        overlay += drawing.verdicts(inside + out, out)
+        if gaps := {model: self._deciding_gap(model, places) for model in out or inside}:
+            furthest = max(gaps, key=lambda model: gaps[model].length_in)
+            why += f": the {'far' if self.wholly else 'near'} edge of {furthest.id} is "
+            why += f"{scene.length(gaps[furthest].length_in)} away as seen from above"
+            overlay += scene.tape(gaps[furthest], verdict)
         return WithinAnswer(
-            verdict=yes_if(not out),
+            verdict=verdict,
+            models=ids(inside),
             out=ids(out),
-            why=f"{'Not every' if out else 'Every'} model is {rule}: the {'far' if self.wholly else 'near'} edge of "
-            f"{furthest.id} is {length} away as seen from above [{profile_of(scene).title}: Within].",
-            overlay=(
-                *drawing.ring(places, self.limit_in, "to"),
-                *drawing.outlines(places, "to"),
-                *drawing.verdicts(models, out),
-                *drawing.tape(gaps[furthest].line, length, yes_if(not out)),
-            ),
+            why=f"{why} [{profile_of(scene).title}: Within].",
+            overlay=tuple(overlay),
         )
 
     def _deciding_gap(self, model: Model, places: Sequence[Region]) -> Gap[Region, Region]:

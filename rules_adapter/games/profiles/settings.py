@@ -49,11 +49,11 @@ class SightRule(Declared):
 
 class CoverRule(Declared):
     near_target_in: Length | None = Field(
-        default=None, description="Terrain in between gives cover only this near the target. Default: anywhere."
+        default=None, description="A piece in between gives cover only this near the target. Default: anywhere."
     )
     not_within_in: Length | None = Field(default=None, description="No cover from a viewer this near.")
     obscured_beyond_in: Length | None = Field(
-        default=None, description="`heavy` terrain in between obscures where it is further than this from both."
+        default=None, description="A `heavy` piece in between obscures if it is further than this from both."
     )
     most_of_unit: bool = Field(
         default=False, description="A unit has cover if most of its models do, not only if all do."
