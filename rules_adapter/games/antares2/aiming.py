@@ -65,6 +65,10 @@ class Fan(Generic[AnyLine]):
         found = [(a, b) for a, b in pairwise(cuts_deg) if not any(first <= a and b <= last for first, last in hidden)]
         return sorted(found, key=lambda window: window[0] - window[1])
 
+    def sift(self, windows: Iterable[Window], keeps: Callable[[AnyLine], bool]) -> list[Window]:
+        """Tries the middle of each window, and keeps the windows whose middle line passes a test."""
+        return [(a, b) for a, b in windows if any(map(keeps, self._try([(a + b) / 2])))]
+
     def try_middles(self, windows: Iterable[Window], *, finely: bool) -> None:
         """One line through each window, or one to every tenth of an inch of the hull."""
         for right_deg, left_deg in windows:
@@ -79,12 +83,15 @@ class Fan(Generic[AnyLine]):
             step_deg /= 2
             self._try((self.best_deg - step_deg, self.best_deg + step_deg))
 
-    def _try(self, bearings_deg: Iterable[float]) -> None:
+    def _try(self, bearings_deg: Iterable[float]) -> list[AnyLine]:
+        """Returns the lines tried. Once one is faultless, no more are."""
+        before = len(self.tried)
         for bearing in bearings_deg:
             if not self.is_settled and (end := self._meeting(bearing)):
                 self.tried.append(line := self._line_to(end))
                 if (faults := self._faults(line)) < self._least:
                     self.best_deg, self.best, self._least = bearing, line, faults
+        return self.tried[before:]
 
     def _meeting(self, bearing: float) -> Point | None:
         """Where the line on that bearing first meets the hull."""

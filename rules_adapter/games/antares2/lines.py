@@ -10,7 +10,7 @@ from .aiming import Fan, Window
 from .crowd import FORMATION_IN, Crowd, Ends, Sieve, blocking_test
 from .ground import is_building, openings
 from .models import Part, footprint
-from .screens import EDGE_IN, Screens, Stance
+from .screens import Screens, Stance
 from .traits import Battle, Model
 
 Cause: TypeAlias = Literal["dense", "formation", "model", "terrain"]
@@ -131,27 +131,36 @@ class Field:
         pieces = between(eye, bounds, self.screening.regions)
         doors = [door for piece in pieces if is_building(piece) for door in openings(self.scene, piece)]
         dense = [piece for piece in pieces if piece.traits.sight == "dense"]
-        others = between(eye, bounds.grown(FORMATION_IN), crowd.others.regions)
-        bases = [*between(eye, bounds, crowd.comrades.regions), *others]
-        bases = [part for part in bases if part.id not in (shooter.id, target.id)]
-        formations = [region for part in others for region in (disc(part.centre), part.grown(FORMATION_IN))]
         # Near either end, the edge of a wood or of a formation can open a window that no corner marks.
-        is_by_a_wood = any(pairs_within(EDGE_IN, dense, [eye, *hull]))
-        is_by_a_unit = any(pairs_within(FORMATION_IN, others, hull))
+        is_in_a_wood = any(pairs_within(0, dense, [eye, *hull]))
 
-        def look_through(windows: list[Window], finely: bool) -> None:
-            fan.try_middles(windows, finely=finely)
-            # A trial of the errors reads no depth, and needs the least only if that could open a line.
+        def may_hold_better(line: Line) -> bool:
+            """A trial of the errors reads no depth, so it gains nothing by swapping one screened line for another."""
+            is_screened = not is_in_a_wood and any(not each.piece.traits.obstacle for each in line.screens.dense)
+            return not line.is_stopped and (self.scene.is_measured or not (is_screened and fan.best.is_open))
+
+        def try_for_least_depth(windows: list[Window]) -> None:
+            """In a trial, only if that could open a line."""
             too_deep = (line.screens.is_too_deep and not line.is_stopped for line in fan.tried)
-            might_open = not fan.best.is_open and any(too_deep)
-            if dense and (self.scene.is_measured or might_open):
+            if dense and (self.scene.is_measured or (not fan.best.is_open and any(too_deep))):
                 fan.try_for_least_depth(windows)
 
         terrain_deg = fan.corners_deg([*pieces, *doors])
-        corners_deg = terrain_deg + fan.corners_deg([], [*bases, *formations])
-        look_through(fan.windows(corners_deg, bases), is_by_a_wood or is_by_a_unit)
-        if bases and not fan.best.is_open and (fan.best.is_stopped or fan.best.screens.dense):
-            look_through(fan.windows(terrain_deg), is_by_a_wood)  # terrain alone ranks the blocked lines
+        past_terrain = fan.windows(terrain_deg)
+        hopeful = fan.sift(past_terrain, may_hold_better)
+        if hopeful and not fan.is_settled:
+            others = between(eye, bounds.grown(FORMATION_IN), crowd.others.regions)
+            bases = [*between(eye, bounds, crowd.comrades.regions), *others]
+            bases = [part for part in bases if part.id not in (shooter.id, target.id)]
+            formations = [region for part in others for region in (disc(part.centre), part.grown(FORMATION_IN))]
+            past_models = fan.windows(terrain_deg + fan.corners_deg([], [*bases, *formations]), bases)
+            past_both = [(a, b) for a, b in past_models if any(first <= a and b <= last for first, last in hopeful)]
+            fan.try_middles(past_both, finely=is_in_a_wood or any(pairs_within(FORMATION_IN, others, hull)))
+            try_for_least_depth(past_both)
+        if not fan.best.is_open and fan.best.screens.dense:  # terrain alone ranks the blocked lines
+            if is_in_a_wood:
+                fan.try_middles(hopeful or past_terrain, finely=True)
+            try_for_least_depth(hopeful or past_terrain)
 
 
 def _models_near(scene: Battle, models: Sequence[Model], ends: Sequence[Region]) -> list[str]:

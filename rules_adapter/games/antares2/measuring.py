@@ -45,7 +45,7 @@ class Distance(Question):
             distance_in=gap.length_in,
             why=f"{self.from_} is {length} from {self.to or 'the point'}, at the nearest edge [Outils de Mesure p.7].",
             readings=readings.those((readings.FLAT, any(model.z_in for model in (*models, *others)))),
-            overlay=(*drawing.parties(footprint(*models), ends), *drawing.tape(gap.line, length)),
+            overlay=(*drawing.parties(footprint(*models), ends), *scene.tape(gap)),
         )
 
 

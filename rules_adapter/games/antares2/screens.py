@@ -12,7 +12,7 @@ from .ground import building_of, defends, is_at_opening, is_building, stands_on
 from .models import SMALL, half_width_in, is_crew, is_hull, size
 from .traits import USUAL_DEPTH_LIMIT_IN, Battle, Model, Piece
 
-EDGE_IN = 1.0
+_EDGE_IN = 1.0
 _DEFENDED_DEPTH_IN = 2.0
 
 
@@ -102,7 +102,7 @@ class Screens:
         else:
             radius_in = 0.0 if self.target.is_hull else half_width_in(self.target.model)
         end, border = self.line[holds_end], self.point(span[holds_start])
-        if not _hugs_border(self.scene, piece, end, border, EDGE_IN + radius_in):
+        if not _hugs_border(self.scene, piece, end, border, _EDGE_IN + radius_in):
             return False
         self.readings.add(readings.EDGE)
         return True
