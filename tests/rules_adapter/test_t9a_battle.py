@@ -3,7 +3,7 @@
 import pytest
 
 from support.regiments import asked, battle, changed, ranked
-from support.tables import box
+from support.tables import box, table
 from tapeless.core.refusal import Refusal
 from tapeless.rules_adapter import ask
 
@@ -64,6 +64,16 @@ def test_auras(apart_in, traits, red, verdict, range_in):
 def test_panic(apart_in, ours, one_of_two, verdict):
     field = battle(UNIT, changed(facing_it(apart_in), b01={"traits": one_of_two}), red="AB", A=ours)
     assert asked(field, "panic", "A").verdict == verdict
+
+
+@pytest.mark.parametrize(("side", "are_enemies"), [(None, False), ("blue", True)])
+def test_units_are_enemies_only_if_their_sides_differ(side, are_enemies):
+    general = {"side": None, "traits": {"commanding_presence": True, "advance_in": 4}}
+    field = table(*UNIT, *facing_it(5), game="t9a", units={"A": general, "B": {"side": side}})
+    assert (asked(field, "march_test", "A").units == ["B"]) == are_enemies
+    assert (asked(field, "panic", "A").units == []) == are_enemies
+    assert (asked(field, "aura", "a01", "B", rule="commanding_presence").verdict == "no") == are_enemies
+    assert asked(field, "charge", "A", "B").verdict == asked(field, "shoot", "A", "B", range_in=12).verdict == "yes"
 
 
 @pytest.mark.parametrize(

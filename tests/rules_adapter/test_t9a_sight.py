@@ -216,6 +216,13 @@ def test_area_attacks_pick_the_fullest_ranks_or_files(at, x, y, arc, hits):
     assert (answer.arc, answer.hits) == (arc, hits)
 
 
+@pytest.mark.parametrize(("y_in", "arc", "hits"), [(19.9, "front", 4), (19.89, "right", 3)])
+def test_an_area_attack_in_melee_goes_by_the_engaged_side(y_in, arc, hits):
+    field = battle(ranked("A", 27, y_in, 4), ranked("B", 30, 20, 4, 12, 270))
+    answer = asked(field, "area_attack", "A", "B", hits_per_line=5, lines=1)
+    assert (answer.arc, answer.hits) == (arc, hits)
+
+
 def test_an_area_attack_never_scores_more_than_the_models():
     big = model("b9", 31.5, 21, (50.8, 50.8), facing_deg=270, traits={"character": True})
     field = battle(model("a1", 30, 5), ranked("B", 30, 20, 1, 2, 270), big)

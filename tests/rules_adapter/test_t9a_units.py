@@ -221,6 +221,12 @@ def test_scanned_units_in_combat_read_as_in_contact(gap_in):
     assert (answer.verdict, answer.side, answer.unsure.get("side")) == ("yes", "front", None)
 
 
+def test_a_gap_past_touching_but_inside_the_errors_is_too_close():
+    field = battle(ranked("A", 30, 20, 5, 15, error_in=0.2), ranked("B", 30, 20.15, 4, 8, 270, error_in=0.2))
+    answer = asked(field, "contact", "A", "B")
+    assert (answer.verdict, answer.likeliest, answer.side) == ("too_close", "no", None)
+
+
 def test_a_misspelt_trait_is_refused():
     with pytest.raises(Refusal, match="skirmisher"):
         asked(battle(BLOCK, A={"skirmishers": True}), "cohesion", "A")

@@ -169,7 +169,7 @@ class Charge(Between):
             return f"{unit.id} is {unit.troops.hindrance}"
         if troops.has("war_machine"):
             return "war machines never charge"
-        return None if unit.is_enemy_of(target) else "it is not an enemy"
+        return None if unit.may_attack(target) else "it is not an enemy"
 
     def _chance(self, scene: Battle, unit: Regiment, troops: Troops, target: Regiment, needed: int) -> float:
         if troops.has("champion") and needed <= _CHAMPIONS_ROLL:

@@ -66,14 +66,26 @@ def _across_empty_spots(first: Regiment, second: Regiment) -> Iterator[tuple[str
 
 
 def _seen_touching(scene: Battle, first: Regiment, second: Regiment) -> list[tuple[str, str]]:
-    """The pairs that the players declare to touch, or that the camera cannot tell from touching."""
+    """The pairs that the players declare to touch, or that touch as measured with no gap that the camera can tell."""
 
     def find() -> list[tuple[str, str]]:
         pairs = scene.measured.touching_pairs(scene.measured.party(first.id), scene.measured.party(second.id))
         declared = scene.declared_touching
-        return [(a.id, b.id) for a, b in pairs if a.model.error_in or b.model.error_in or declared(a, b)]
+        return [
+            (a.id, b.id)
+            for a, b in pairs
+            if declared(a, b) or ((a.model.error_in or b.model.error_in) and within(gap_in(a, b), TOUCH_IN))
+        ]
 
     return scene.measured.remember(("seen touching", first.id, second.id), find)
+
+
+def engaged_side(scene: Battle, first: Regiment, second: Regiment) -> Side | None:
+    """The side of `second` that `first` touches, if it does."""
+    if beyond(gap_in(first.boundary, second.boundary), TOUCH_IN) and not _seen_touching(scene, first, second):
+        return None
+    second.boundary.need_front()
+    return _touched_side(first.boundary, second.boundary)
 
 
 class ContactAnswer(Ruling):
@@ -94,11 +106,8 @@ class Contact(Question):
         if first is second:
             raise Refusal(f"Contact is between two units, but both of these are {quoted(first.id)}.")
         apart_in, pairs = gap_in(first.boundary, second.boundary), list(_seen_touching(scene, first, second))
-        side = None
         finding = f"is {scene.length(apart_in)} from {second.id}, so they are not in contact"
-        if pairs or within(apart_in, TOUCH_IN):
-            second.boundary.need_front()
-            side = _touched_side(first.boundary, second.boundary)
+        if side := engaged_side(scene, first, second):
             pairs += ((a.id, b.id) for a, b in pairs_within(TOUCH_IN + EQUAL_IN, first.bases, second.bases))
             if not second.boundary.is_round:
                 pairs += _across_empty_spots(first, second)

@@ -16,7 +16,7 @@ from ...questions import AboutUnit, Declared
 from . import sketches
 from .footprints import Footprint
 from .legs import Leg, is_within, trail, wheel_cost_in
-from .limits import SPACING_IN, at_least, beyond
+from .limits import SPACING_IN, beyond, within
 from .measuring import SPACING_READING, impassable_near
 from .traits import Battle, Piece
 from .units import Regiment, regiment, regiments_near
@@ -221,7 +221,7 @@ class Move(AboutUnit):
         pieces = impassable_near(scene, stops, reach_in)
         others: list[Footprint | Piece] = [*units, *pieces]
         passed = () if self.fly else units if unit.troops.wholly("ghost_step") else others
-        exempt = {other for other in others if not at_least(gap_in(start, other), SPACING_IN)}
+        exempt = {other for other in others if within(gap_in(start, other), SPACING_IN)}
         for step, leg in zip(self.steps, legs, strict=True):
             way = Leg.straight(leg.end, 0) if step.pivot_deg else leg
             for other in passed:

@@ -15,6 +15,7 @@ from ...geometry import Segment, gap, gap_in
 from ...pieces import listed
 from ...questions import Between, Ranged
 from . import sketches
+from .contact import engaged_side
 from .cover import COVER_READING, TO_HIT, CoverJudge
 from .footprints import Footprint, Side
 from .limits import SLACK_READING, at_least, beyond, within
@@ -123,7 +124,7 @@ class Shoot(Between, Ranged):
     def _bar(self, unit: Regiment, target: Regiment) -> str | None:
         """Why nobody may shoot, wherever they stand in the unit."""
         troops = unit.troops
-        if not unit.is_enemy_of(target):
+        if not unit.may_attack(target):
             return "it is not an enemy"
         if target.troops.has("engaged"):
             return "it is engaged"
@@ -172,7 +173,7 @@ class Shoot(Between, Ranged):
 
 
 class AreaAttackAnswer(Answer):
-    arc: Side = Field(description="The target's arc that the attacker is located in.")
+    arc: Side = Field(description="The target's arc that the attacker is located in; in melee, the engaged side.")
     hits: int = Field(description="The most hits that the attack can score.")
 
 
@@ -187,7 +188,9 @@ class AreaAttack(Between):
         attacker, target = footprint(scene, self.from_), regiment(scene, self.to)
         boundary, ranks = target.boundary, target.ranks
         boundary.need_front()
-        arc = "front" if boundary.is_round else boundary.arc_of(attacker.location)
+        unit = regiment(scene, self.from_)
+        in_melee = engaged_side(scene, unit, target) if unit.may_attack(target) else None
+        arc = in_melee or ("front" if boundary.is_round else boundary.arc_of(attacker.location))
         by_rank = arc in ("front", "rear")
         rows: dict[int | str, list[str]] = {}
         for (rank, file), name in sorted(ranks.filled.items()):
@@ -199,7 +202,7 @@ class AreaAttack(Between):
         return AreaAttackAnswer(
             arc=arc,
             hits=hits,
-            why=f"From the {arc} arc of {target.id}, {self.from_} picks "
+            why=f"From the {arc} {'side' if in_melee else 'arc'} of {target.id}, {self.from_} picks "
             f"{counted(len(picked), 'rank' if by_rank else 'file')} and scores at most {counted(hits, 'hit')} "
             "[21.G.b.10 Attaque de zone].",
             readings=(SLACK_READING,),

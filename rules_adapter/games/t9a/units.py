@@ -114,8 +114,7 @@ class Regiment:
     def __init__(self, scene: Battle, muster: Muster) -> None:
         self._scene, self.muster = scene, muster
         self.id, self.troops = muster.id, muster.troops
-        self._leader = next(iter(muster.models.values()))
-        self.side = self._leader.side
+        self.side = muster.ends[0].side
         self._bases = muster.bases if scene.is_measured else {}
 
     @cached_property
@@ -158,7 +157,11 @@ class Regiment:
         return [name for name in self.muster.models if ranks.rank_of(name) < count]
 
     def is_enemy_of(self, other: "Regiment") -> bool:
-        return self._leader.is_enemy_of(other._leader)
+        return self.side != other.side
+
+    def may_attack(self, other: "Regiment") -> bool:
+        """An enemy; or any other unit if neither has a side, since a player who asks about an attack means one."""
+        return self.is_enemy_of(other) or (self.side is None and other is not self)
 
 
 def regiment(scene: Battle, name: str) -> Regiment:
