@@ -1,5 +1,6 @@
 """Carries a game over to a new scan: every id, name, front and trait goes with the model that it belongs to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from ..gamelog.board import Board
 from ..vision.following.evidence import Evidence
 from ..vision.following.looks import places_of, unlike
 from ..vision.following.matching import by_unit, match
+from ..vision.sightlines import moved_to, place_at
 from .arrivals import COMRADES_IN, admit, is_in_dead_pile, is_set_aside
 from .draft import Draft
 from .movement import Movement
@@ -31,6 +33,7 @@ def carry_over(board: Board, scan: Table, evidence: Evidence) -> Carried:
     draft = Draft(board)
     known = [_as_last_seen(model, draft) for model in draft.those("playing")]
     found = _without_ignored([*scan.models, *scan.doubtful], known, draft, evidence)
+    found = [_level_with(model, [each for each in known if each.z_in]) for model in found]
     movements = _movements(known, found, evidence)
     for movement in movements:
         movement.search(_unclaimed(found, movements), evidence)
@@ -53,6 +56,15 @@ def carry_over(board: Board, scan: Table, evidence: Evidence) -> Carried:
 def _as_last_seen(model: Model, draft: Draft) -> Model:
     x_in, y_in = draft.placed.get(model.id, (model.x_in, model.y_in))
     return model.but(x_in=x_in, y_in=y_in)
+
+
+def _level_with(found: Model, raised: Sequence[Model]) -> Model:
+    """One photo cannot see a height. A base on the line of sight to a model known to be raised is that model's."""
+    for model in raised:
+        place = place_at(found, model.z_in)
+        if found.seen_from_in and math.dist(place, (model.x_in, model.y_in)) < SAME_SPOT_IN + model.error_in:
+            return moved_to(found, place, model.z_in)
+    return found
 
 
 def _movements(known: Sequence[Model], found: Sequence[Model], evidence: Evidence) -> list[Movement]:

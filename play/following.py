@@ -1,22 +1,19 @@
 """Follows a game through the settled pictures of one camera, scanning only what has changed."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from ..calibration.calibration import Calibration
-from ..calibration.mat import calibrate
 from ..core.refusal import Refusal
 from ..core.table import Model
 from ..gamelog.board import Board
-from ..gamelog.database import LogFailure
-from ..vision.following.changes import Changes
+from ..vision.following.changes import DARK, Changes
 from ..vision.following.evidence import Evidence, FromSamePlace
 from ..vision.following.knocks import Landmarks
 from ..vision.following.plan import Plan
 from ..vision.photos import Photo
-from .photographs import Photographs, Shot
-from .scanning import Scan
+from .locating import Shot
+from .photographs import Photographs
 
 ARM_RESTS_S, ARM_IS_FURNITURE_S = 5.0, 60.0
 """After the first, the rest of the table is read though an arm lies on it. After the second, it is no arm."""
@@ -25,8 +22,9 @@ MOST_CHANGED = 0.5
 
 
 class Follower:
-    def __init__(self, photographs: Photographs) -> None:
-        self._photographs = photographs
+    def __init__(self, photographs: Photographs, by_hand: bool = False) -> None:
+        """Photos taken `by_hand` are few, so the log keeps them large."""
+        self._photographs, self._by_hand = photographs, by_hand
         self._landmarks: Landmarks | None = None
         self._plan: Plan | None = None
         """The table as the board has it."""
@@ -71,23 +69,12 @@ class Follower:
 
     def _located(self, photo: Photo) -> Calibration:
         assert self._landmarks
-        if calibration := self._landmarks.follow(photo.pixels):
-            return calibration
-        try:
-            return self._photographs.placed(photo)
-        except LogFailure:
-            raise
-        except Refusal:
-            old = self._landmarks.calibration.for_size(photo.size_px)
-            new = calibrate(photo.pixels, old.mat, corners_px=old.corners_px, focal_px=photo.focal_px)
-            if "edges" not in new.method:
-                raise
-            return replace(new, mat=old.mat)
+        return self._landmarks.follow(photo.pixels) or self._photographs.placed(photo)
 
     def _look_afresh(self, photo: Photo, calibration: Calibration | None, fields: dict[str, Any]) -> None:
-        shot, table = self._photographs.scanned(photo, calibration=calibration)
-        self._photographs.add_scan(Scan(table, shot.calibration, photo), by_hand="video_s" not in fields, **fields)
-        self._plan, self._landmarks = shot.plan, Landmarks(photo.pixels, shot.calibration)
+        scan = self._photographs.scanned(photo, calibration=calibration)
+        self._photographs.add_scan(scan, self._by_hand, **fields)
+        self._plan, self._landmarks = Plan.of(photo.pixels, scan.calibration), Landmarks(photo.pixels, scan.calibration)
         self.rough = {model.id for model in self._photographs.board.table.models}
 
     def _look_for_changes(
@@ -95,7 +82,8 @@ class Follower:
     ) -> float | None:
         assert self._landmarks
         changes = Changes.between(before, shot.plan)
-        if changes.mask[shot.plan.on_mat & shot.plan.shows].mean() > MOST_CHANGED:
+        is_dark = max(shot.plan.mat_colour) < min(DARK, max(before.mat_colour) / 2)
+        if is_dark or changes.mask[shot.plan.on_mat & shot.plan.shows].mean() > MOST_CHANGED:
             raise Refusal("The mat cannot be seen: something is in the way, or the light has gone.")
         if not changes.arms.any():
             self._arm_since_s = None

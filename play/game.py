@@ -22,16 +22,15 @@ from .corrections.change import Change
 from .draft import Draft
 from .events import events_between, summary
 from .journal import Journal, Listener
-from .photographs import Photographs
+from .methods import NO_SIZE
+from .photographs import Photographs, is_same_mat
 from .rulings import evidence_picture, ruling_text
 from .scanning import PhotoSource, Scan
 from .setup import Setup
-from .undoing import reverted
+from .undoing import overruling_the_camera, reverted
 
 UNDOABLE: tuple[EntryKind, ...] = ("state", "correction", "turn", "note", "ruling")
 MAX_CORRECTIONS = 500
-OTHER_MAT = 0.03
-"""A mat is measured up to this share off the size given."""
 
 
 class GameInProgress:
@@ -52,7 +51,7 @@ class GameInProgress:
         rules = find_game(setup.game)
         mat = setup.mat or (rules.mat_in and Mat(width_in=rules.mat_in[0], depth_in=rules.mat_in[1]))
         if not mat:
-            raise Refusal("The mat's size is missing. Give it like --mat 72x48, 6x4ft or 180x120cm.")
+            raise Refusal(NO_SIZE)
         board = Board(table=Table(game=rules.id, mat=mat), bases=setup.bases)
         return cls(GameLog.create(path, board, f"A game of {rules.title} began."), setup)
 
@@ -68,8 +67,9 @@ class GameInProgress:
             return cls.create(path, setup)
         game = cls.open(path, setup)
         table = game.table
-        logged, given = (sorted((mat.width_in, mat.depth_in)) for mat in (table.mat, setup.mat or table.mat))
-        is_other_mat = any(abs(a / b - 1) > OTHER_MAT for a, b in zip(logged, given, strict=True))
+        given = setup.mat or table.mat
+        turned = given.but(width_in=given.depth_in, depth_in=given.width_in)
+        is_other_mat = not is_same_mat(table.mat, given) and not is_same_mat(table.mat, turned)
         if is_other_mat or setup.game not in (Setup.game, table.game):
             game.close()
             raise Refusal(
@@ -131,7 +131,7 @@ class GameInProgress:
 
         Photos are scanned one at a time, and hold up nothing else.
         """
-        return self.photographs.add_photo(photo, corners, calibration, by=by)
+        return self.photographs.add_photo(photo, corners, calibration, by)
 
     def add_scan(self, scan: Scan | Table, *, by: str | None = None) -> Entry:
         """As `add_photo`, for what is already scanned or typed, in this game's frame.
@@ -147,8 +147,8 @@ class GameInProgress:
         changes = [read_correction(each) for each in corrections]
         logged = [change.model_dump(mode="json", exclude_unset=True) | {"do": change.do} for change in changes]
         with self._journal.writing() as before:
-            draft, calibration = Draft(before), self.log.calibration()
-            text = " ".join(change.apply(draft, calibration.camera if calibration else None) for change in changes)
+            draft = Draft(before)
+            text = " ".join(change.apply(draft) for change in changes)
             after = draft.finished()
             rules = find_game(after.table.game)
             rules.check(after.table)
@@ -176,6 +176,8 @@ class GameInProgress:
                 reason = "is already undone" if target.undone else f"cannot be undone: it is of the kind {target.kind}"
                 raise Refusal(f"Entry {target.number} {reason}.")
             after = reverted(board, self.log.board(target.number - 1), self.log.board(target.number))
+            if target.kind == "state" and self.log.attached_to("picture", target.number) == target.number:
+                after = overruling_the_camera(after, board)
             return self._journal.write("undo", f"Undid: {target.text}", after, by=by, of=target.number)
 
     def redo(self, entry: int | None = None, *, by: str | None = None) -> Entry:

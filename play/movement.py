@@ -59,7 +59,9 @@ class Movement:
             model = draft.models[old.id]
             if old.id in moved:
                 draft.put(self._landed(model, new).but(block=blocks.get(new.block or "")))
-            elif old.id not in draft.placed and evidence.is_fresh_view:
+            elif old.id in draft.placed:
+                draft.placed[old.id] = new.x_in, new.y_in
+            elif evidence.is_fresh_view:
                 draft.put(measured_again(model, new))
         if self.motion and (len(movers) >= LEAST_MODELS or self.error_in == SEARCHED_ERROR_IN):
             for model in [draft.models[each.id] for each in self.missing]:

@@ -2,20 +2,16 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..calibration.calibration import Calibration, same_proportions
+from ..calibration.calibration import Calibration
 from ..calibration.known_mat import KnownMat
-from ..calibration.mat import calibrate
-from ..calibration.placing import place
 from ..core.refusal import Refusal
-from ..core.table import Model, Table
+from ..core.table import Mat, Model, Table
 from ..gamelog.board import Board
 from ..gamelog.entries import Entry, EntryKind
 from ..gamelog.log import Attachment
@@ -25,38 +21,22 @@ from ..rules_adapter import find_game
 from ..vision.following.evidence import LEAST_MOVE_IN, Evidence, FromElsewhere
 from ..vision.following.looks import places_of, relit
 from ..vision.following.matching import cheapest_pairs
-from ..vision.following.plan import Plan
 from ..vision.photos import Photo, decode_photo, read_photo
+from ..vision.raised import scan_on_terrain
 from ..vision.scan import scan_table
 from ..vision.survey import Box
+from ..vision.terrain import with_terrain
 from .carrying import Carried, carry_over
 from .draft import Draft
 from .events import events_between, summary
 from .journal import Journal
+from .locating import Shot, locate
 from .positions import measured_again
-from .scanning import PhotoSource, Scan, scan_with
-from .setup import Setup, parse_corners
+from .scanning import MEASURED_MAT_SHARE, PhotoSource, Scan, scan_with
+from .setup import Setup
 
 LARGE_PICTURES_UNTIL_BYTES = 50_000_000
 DARK = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Shot:
-    """A photo in the game's frame."""
-
-    photo: Photo
-    calibration: Calibration
-
-    @cached_property
-    def plan(self) -> Plan:
-        return Plan.of(self.photo.pixels, self.calibration)
-
-    def resized_like(self, photo: Photo) -> "Shot":
-        """Unchanged if the other has other proportions."""
-        if photo.size_px == self.photo.size_px or not same_proportions(photo.size_px, self.photo.size_px):
-            return self
-        return Shot(Photo(cv2.resize(self.photo.pixels, photo.size_px)), self.calibration.for_size(photo.size_px))
 
 
 class Photographs:
@@ -64,6 +44,7 @@ class Photographs:
         self.setup, self._journal, self._log = setup, journal, journal.log
         self.lock = threading.RLock()
         """Held from comparing a photo with the last until it is logged."""
+        self._known: tuple[int | None, KnownMat | None] = None, None
         self._newest: tuple[int | None, Shot | None] = None, None
 
     @property
@@ -75,11 +56,10 @@ class Photographs:
         number, (newest, shot) = self._log.attached_to("picture", at), self._newest
         if number is None or number == newest:
             return None if number is None else shot
-        name: Attachment = "photo" if self._log.attached_to("photo", number) == number else "picture"
-        photo, calibration = (
-            decode_photo(self._log.attachment(name, number) or b"", "The log's picture"),
-            self._log.calibration(number),
-        )
+        log = self._log
+        large = log.attachment("photo", number) if log.attached_to("photo", number) == number else None
+        photo = decode_photo(large or log.attachment("picture", number) or b"", "The log's picture")
+        calibration = log.calibration(number)
         assert calibration
         shot = Shot(photo, replace(calibration, camera=calibration.camera.resized(photo.size_px)))
         if number > (self._newest[0] or 0):
@@ -91,39 +71,31 @@ class Photographs:
         return Scan(table, shot.calibration, shot.photo) if shot else None
 
     def add_photo(
-        self,
-        source: PhotoSource,
-        corners: ArrayLike | None = None,
-        calibration: Calibration | None = None,
-        **fields: Any,
+        self, source: PhotoSource, corners: ArrayLike | None, calibration: Calibration | None, by: str | None
     ) -> Entry:
         with self.lock:
-            shot, table = self.scanned(_opened(source), corners, calibration)
-            return self.add_scan(Scan(table, shot.calibration, shot.photo), **fields)
+            return self.add_scan(self.scanned(_opened(source), corners, calibration), by=by)
 
-    def scanned(
-        self, photo: Photo, corners: ArrayLike | None = None, calibration: Calibration | None = None
-    ) -> tuple[Shot, Table]:
+    def scanned(self, photo: Photo, corners: ArrayLike | None = None, calibration: Calibration | None = None) -> Scan:
         """All that the photo shows. The game's first fixes the frame."""
         if calibration is None and self._log.attached_to("picture") is None:
             setup = replace(self.setup, mat=self.board.table.mat, bases=self.setup.bases or self.board.bases)
-            scan = scan_with(setup.given(corners=corners), photo)
-            return Shot(photo, scan.calibration), scan.table
+            return scan_with(setup.given(corners=corners), photo)
         shot = Shot(photo, calibration.for_size(photo.size_px) if calibration else self.placed(photo, corners))
-        return shot, self.scan(shot)
+        return Scan(self.scan(shot), shot.calibration, photo)
 
     def placed(self, photo: Photo, corners: ArrayLike | None = None) -> Calibration:
-        """By the corners given, or else by the mat's pattern."""
-        mat = self.board.table.mat
-        if corners is not None:
-            corners_px = photo.from_file_px(parse_corners(corners))
-            return replace(calibrate(photo.pixels, mat, corners_px=corners_px, focal_px=photo.focal_px), mat=mat)
-        known = KnownMat.from_bytes(self._log.attachment("mat") or b"")
-        return place(known, photo.pixels, focal_px=photo.focal_px)
+        known, last = self._known_mat(), self.last()
+        assert known and last
+        return locate(photo, self.setup, known, last, corners)
 
     def scan(self, shot: Shot, within_in: Sequence[Box] | None = None) -> Table:
-        detector = open_detector(self.setup.device, self.setup.weights)
-        return scan_table(shot.photo, shot.calibration, detector, self.setup.bases or self.board.bases, within_in)
+        """Models on terrain of a known height are measured on its top."""
+        detector, board = open_detector(self.setup.device, self.setup.weights), self.board
+        bases, terrain = self.setup.bases or board.bases, board.table.terrain
+        if within_in is None:
+            return scan_on_terrain(shot.photo, shot.calibration, detector, bases, terrain)
+        return scan_table(shot.photo, shot.calibration, detector, bases, within_in)
 
     def add_scan(self, scan: Scan | Table, by_hand: bool = True, **fields: Any) -> Entry:
         with self.lock:
@@ -136,7 +108,7 @@ class Photographs:
                 def evidence(board: Board) -> Evidence:
                     return FromElsewhere(plan, before, scan.table.models, board.table.terrain)
 
-                attached = self._pictures(shot, by_hand) | self._known_mat(shot)
+                attached = self._pictures(shot, by_hand) | self._more_of_the_mat(scan)
                 entry, _ = self.take(scan.table, shot, evidence, attached, **fields)
         assert entry
         return entry
@@ -154,11 +126,7 @@ class Photographs:
         with self._journal.writing() as before:
             is_first = not before.table.models and not before.table.scan
             board = _framed(before, table, shot, is_first)
-            if shot and board.mat_colour:
-                gains = (np.add(board.mat_colour, DARK) / np.add(shot.plan.mat_colour, DARK)).tolist()
-                table = table.but(
-                    **{key: tuple(relit(m, gains) for m in getattr(table, key)) for key in ("models", "doubtful")}
-                )
+            table = self._comparable(table, shot, board) if shot else table
             carried = carry_over(board, table, evidence(board))
             is_state = carried.differs or is_first
             if only_if_changed and not is_state:
@@ -178,6 +146,7 @@ class Photographs:
 
     def refine(self, table: Table, models: Sequence[Model]) -> None:
         """Makes the places of models that have not moved more exact. Nothing else is taken from the scan."""
+        table = with_terrain(table, self.board.table.terrain)
         pairs = cheapest_pairs(abs(places_of(models)[:, None] - places_of(table.models)), 1.5 * LEAST_MOVE_IN)
         with self._journal.writing() as board:
             draft = Draft(board)
@@ -194,12 +163,29 @@ class Photographs:
             return {"calibration": calibration, "picture": large}
         return {"calibration": calibration, "picture": jpeg_within(pixels, SMALL_SIDE_PX), "photo": large}
 
-    def _known_mat(self, shot: Shot) -> dict[Attachment, bytes]:
-        if (stored := self._log.attachment("mat")) is None:
-            return {"mat": KnownMat.of(shot.photo.pixels, shot.calibration).to_bytes()}
-        known = KnownMat.from_bytes(stored)
-        extended = known.extended(shot.photo.pixels, shot.calibration)
+    def _known_mat(self) -> KnownMat | None:
+        """Kept from photo to photo, with the features that it has worked out."""
+        if (number := self._log.attached_to("mat")) != self._known[0]:
+            self._known = number, KnownMat.from_bytes(self._log.attachment("mat") or b"")
+        return self._known[1]
+
+    def _more_of_the_mat(self, scan: Scan) -> dict[Attachment, bytes]:
+        known = self._known_mat()
+        extended = replace(scan, placed_on=known).known_mat
         return {} if extended is known else {"mat": extended.to_bytes()}
+
+    def _comparable(self, table: Table, shot: Shot, board: Board) -> Table:
+        """A scan standing on the game's terrain, with its paint as it would look in the first photo's light."""
+        if table.terrain != board.table.terrain:
+            table = with_terrain(table, board.table.terrain, self.setup.bases or board.bases)
+        gains = (np.add(board.mat_colour or shot.plan.mat_colour, DARK) / np.add(shot.plan.mat_colour, DARK)).tolist()
+        models, doubtful = (tuple(relit(model, gains) for model in each) for each in (table.models, table.doubtful))
+        return table.but(models=models, doubtful=doubtful)
+
+
+def is_same_mat(one: Mat, other: Mat) -> bool:
+    """As nearly as a photo measures one."""
+    return bool(np.allclose((one.width_in, one.depth_in), (other.width_in, other.depth_in), rtol=MEASURED_MAT_SHARE))
 
 
 def _opened(source: PhotoSource) -> Photo:
@@ -213,7 +199,7 @@ def _framed(board: Board, table: Table, shot: Shot | None, is_first: bool) -> Bo
     ours, theirs = board.table.mat, table.mat
     if is_first:
         board = board.but(table=board.table.but(mat=theirs))
-    elif not np.allclose((ours.width_in, ours.depth_in), (theirs.width_in, theirs.depth_in), rtol=0.03):
+    elif not is_same_mat(ours, theirs):
         raise Refusal(
             f"The game is on a mat of {ours.width_in:g} x {ours.depth_in:g} inches, "
             f"and this table on one of {theirs.width_in:g} x {theirs.depth_in:g}."

@@ -13,7 +13,7 @@ LOOSE_FACING_DEG = 45.0
 def moved_to(model: Model, found: Model, turn_deg: float | None) -> Model:
     """`turn_deg` is its formation's turn. Of the sides that could be the front, it says which is."""
     moved = model.but(
-        **found.model_dump(include={"x_in", "y_in", "z_in", "error_in", "shared_error_in"}),
+        **found.model_dump(include={"x_in", "y_in", "z_in", "error_in", "shared_error_in", "seen_from_in"}),
         paint=found.paint or model.paint,
         doubts=found.doubts,
     )
@@ -35,6 +35,8 @@ def measured_again(model: Model, found: Model, is_independent: bool = True) -> M
     The error shrinks only for an independent one, and never below what the two calibrations may share.
     """
     doubts = tuple(doubt for doubt in model.doubts if doubt != "hidden" or "hidden" in found.doubts)
+    if found.height_in and found.height_error_in < model.height_error_in:
+        model = model.but(height_in=found.height_in, height_error_in=found.height_error_in)
     if not model.error_in or model.z_in != found.z_in:
         return model.but(doubts=doubts)
     weight = model.error_in**2 / (model.error_in**2 + found.error_in**2)
@@ -55,6 +57,7 @@ def measured_again(model: Model, found: Model, is_independent: bool = True) -> M
         shared_error_in=round(
             min(error_in, model.shared_error_in + weight * (found.shared_error_in - model.shared_error_in)), 3
         ),
+        seen_from_in=found.seen_from_in if model.seen_from_in and weight > 0.5 else model.seen_from_in,
         doubts=doubts,
     )
 

@@ -32,6 +32,17 @@ def reverted(now: Board, before: Board, after: Board) -> Board:
     return draft.finished()
 
 
+def overruling_the_camera(taken_back: Board, seen: Board) -> Board:
+    """The models of a move that is taken back stand, for now, where the camera has `seen` them."""
+    places = {model.id: (model.x_in, model.y_in) for model in seen.table.models}
+    elsewhere = {
+        model.id: places[model.id]
+        for model in taken_back.table.models
+        if places.get(model.id, (model.x_in, model.y_in)) != (model.x_in, model.y_in)
+    }
+    return taken_back.but(placed=taken_back.placed | elsewhere)
+
+
 def _value(now: _Value, before: _Value, after: _Value) -> _Value:
     return before if now == after else now
 

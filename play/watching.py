@@ -36,7 +36,7 @@ class Watcher:
     def __init__(self, game: GameInProgress, source: Source, on_status: Callable[[Status], None] | None = None) -> None:
         """`on_status` is called with each new status, on the watcher's thread. It must not wait."""
         self.game, self.source, self.status = game, source, Status(state="starting")
-        self._on_status, self._follower = on_status, Follower(game.photographs)
+        self._on_status, self._follower = on_status, Follower(game.photographs, by_hand=isinstance(source, Album))
         self._stop, self._thread = threading.Event(), threading.Thread(target=self._run_quietly, daemon=True)
         self._frame: Frame | None = None
 
@@ -142,7 +142,7 @@ class Watcher:
 
     def _look(self, frame: Frame, waits: bool = True) -> float:
         """Gives the time at which to look again, though nothing moves."""
-        fields: dict[str, Any] = {"video_s": None}
+        fields: dict[str, Any] = {}
         if isinstance(self.source, VideoFile):
             fields = {"source": self.source.fingerprint, "video_s": round(frame.time_s, 2)}
         try:

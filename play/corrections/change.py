@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...calibration.camera import Camera
 from ...core.bases import Base
 from ...core.table import MAX_MODELS, Id, Model, Traits
 from ...rules_adapter.questions import Declared
@@ -28,8 +27,8 @@ class Change(Declared):
     do: str
 
     @abstractmethod
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
-        """Changes the draft, and says what was done. `camera` took the last photo."""
+    def apply(self, draft: Draft) -> str:
+        """Changes the draft, and says what was done."""
 
     def given(self, *names: str) -> dict[str, Any]:
         """Those of the fields that were sent. A null that was sent counts."""
@@ -44,7 +43,7 @@ def put_by_hand(draft: Draft, model: Model) -> None:
     """Into play, at a place that the camera will leave alone until it sees the model move."""
     before = draft.models[model.id] if draft.standing.get(model.id) == "playing" else model
     draft.placed.setdefault(model.id, (before.x_in, before.y_in))
-    draft.put(model.but(x_in=round(model.x_in, 4), y_in=round(model.y_in, 4), doubts=()), "playing")
+    draft.put(model.but(x_in=round(model.x_in, 4), y_in=round(model.y_in, 4), seen_from_in=None, doubts=()), "playing")
 
 
 def hand_errors(draft: Draft) -> dict[str, Any]:

@@ -6,15 +6,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...calibration.camera import Camera
 from ...core.bases import Round
 from ...core.refusal import Refusal, quoted
 from ...core.table import Degrees, Id, Inches, Length, Model, Point
+from ...vision.sightlines import moved_to, place_at
 from ..draft import Draft
 from .change import AnyBase, Change, Ids, TraitChanges, hand_errors, put_by_hand, with_traits
 
 PLACE_FIELDS = ("x_in", "y_in", "z_in", "facing_deg", "facing_guessed", "facing_error_deg")
-MEASURED_FIELDS = (*PLACE_FIELDS, "error_in", "shared_error_in", "block", "paint", "doubts")
+MEASURED_FIELDS = (*PLACE_FIELDS, "error_in", "shared_error_in", "seen_from_in", "block", "paint", "doubts")
 """All that the camera says of a model once the game has begun."""
 
 
@@ -31,7 +31,7 @@ class AddModel(Change):
     height_in: Length | None = None
     traits: TraitChanges
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         fields = self.model_dump(exclude={"do"}) | hand_errors(draft)
         if self.unit is not None:
             comrades = [model for model in draft.members(draft.unit(self.unit).id) if model.base == self.base]
@@ -48,7 +48,7 @@ class Accept(Change):
     models: Ids
     unit: Id | None = Field(default=None, description="The unit that they join.")
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         for model in draft.named(self.models):
             draft.put(model.but(doubts=(), unit=draft.unit(self.unit).id if self.unit else model.unit), "playing")
         return f"Accepted {draft.title(self.models)}."
@@ -61,7 +61,7 @@ class Remove(Change):
     models: Ids
     fate: Literal["not_a_model", "casualty", "reserve"] = "not_a_model"
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         for model in draft.named(self.models):
             draft.put(model, "dead_pile" if self.fate == "casualty" else self.fate)
         wording = {"not_a_model": "Deleted {}.", "casualty": "Removed {} as lost.", "reserve": "Put {} in reserve."}
@@ -74,7 +74,7 @@ class Restore(Change):
     do: Literal["restore"] = "restore"
     models: Ids
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         for model in draft.named(self.models):
             put_by_hand(draft, model)
         return f"Brought {draft.title(self.models)} into play."
@@ -88,7 +88,7 @@ class Move(Change):
     by_in: Point = (0.0, 0.0)
     turn_deg: Degrees = 0.0
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         models = _in_play(draft, self.models)
         places = [complex(model.x_in, model.y_in) for model in models]
         middle, turn = sum(places) / len(places), cmath.rect(1, math.radians(self.turn_deg))
@@ -107,7 +107,7 @@ class Place(Change):
     x_in: Inches
     y_in: Inches
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         put_by_hand(draft, draft.model(self.model).but(x_in=self.x_in, y_in=self.y_in, block=None))
         return f"Placed {self.model}."
 
@@ -119,7 +119,7 @@ class Face(Change):
     models: Ids
     towards_deg: Degrees
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         for model in draft.named(self.models):
             base, facing_deg = model.base, self.towards_deg
             if not isinstance(base, Round) and model.facing_deg is not None:
@@ -136,7 +136,7 @@ class Swap(Change):
     do: Literal["swap"] = "swap"
     models: tuple[Id, Id]
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         first, second = (
             (draft.model(name), draft.standing[name], draft.placed.pop(name, None)) for name in self.models
         )
@@ -164,7 +164,7 @@ class EditModels(Change):
     facing_deg: Degrees | None = Field(default=None, description="The exact angle. To pick a front, use `face`.")
     traits: TraitChanges
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         changes = self.given("unit", "height_in", "facing_deg") | ({"base": self.base} if self.base else {})
         if self.unit is not None:
             draft.unit(self.unit)
@@ -177,7 +177,7 @@ class EditModels(Change):
         for model in draft.named(self.models):
             doubts = tuple(doubt for doubt in model.doubts if doubt not in settled)
             edited = model.but(**changes, traits=with_traits(model.traits, self.traits), doubts=doubts)
-            draft.put(edited if self.z_in is None else _raised(edited, self.z_in, camera))
+            draft.put(edited if self.z_in is None else _raised(edited, self.z_in))
         return f"Edited {draft.title(self.models)}."
 
 
@@ -188,7 +188,7 @@ class Contact(Change):
     models: tuple[Id, Id]
     touching: bool = True
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         first, second = sorted(draft.model(name).id for name in self.models)
         if len(_in_play(draft, self.models)) < 2:
             raise Refusal(f"A contact needs two models, not {quoted(first)} twice.")
@@ -206,11 +206,5 @@ def _in_play(draft: Draft, ids: tuple[str, ...]) -> list[Model]:
     return models
 
 
-def _raised(model: Model, z_in: float, camera: Camera | None) -> Model:
-    if camera is None or not model.error_in or max(z_in, model.z_in) >= camera.eye_in[2]:
-        return model.but(z_in=z_in)
-    x, y, height = camera.eye_in.tolist()
-    share = (height - z_in) / (height - model.z_in)
-    return model.but(
-        x_in=round(x + (model.x_in - x) * share, 3), y_in=round(y + (model.y_in - y) * share, 3), z_in=z_in
-    )
+def _raised(model: Model, z_in: float) -> Model:
+    return moved_to(model, place_at(model, z_in), z_in).but(seen_from_in=None)

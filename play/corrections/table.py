@@ -1,13 +1,15 @@
 """Corrections to the table itself."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...calibration.camera import Camera
 from ...core.refusal import Refusal, did_you_mean, quoted
 from ...core.table import MAX_OUTLINE_POINTS, Id, Length, Point, Terrain, Text
 from ...rules_adapter import find_game
+from ...vision.terrain import with_terrain
 from ..draft import ZONE_KINDS, Draft
 from .change import Change, TraitChanges, with_traits
 
@@ -28,13 +30,14 @@ class PutTerrain(Change):
     error_in: Length = 0.0
     traits: TraitChanges
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         old = (draft.terrain | draft.zones).get(self.id or "")
         if not (outline_in := self.outline_in or (old and old.outline_in)):
             raise Refusal("A new piece of terrain needs its outline_in.")
         piece = old or Terrain(id=draft.new_id("t", self.id), outline_in=outline_in)
         changes = self.given("kind", "height_in", "error_in")
-        _file(draft, piece.but(**changes, outline_in=outline_in, traits=with_traits(piece.traits, self.traits)))
+        with _standing_models_afresh(draft):
+            _file(draft, piece.but(**changes, outline_in=outline_in, traits=with_traits(piece.traits, self.traits)))
         return f"{'Edited' if old else 'Added'} {piece.id}."
 
 
@@ -44,10 +47,11 @@ class RemoveTerrain(Change):
     do: Literal["remove_terrain"] = "remove_terrain"
     id: Id
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
-        if not (draft.terrain.pop(self.id, None) or draft.zones.pop(self.id, None)):
-            hint = did_you_mean(self.id, draft.terrain | draft.zones)
-            raise Refusal(f"There is no terrain {quoted(self.id)}.{hint}")
+    def apply(self, draft: Draft) -> str:
+        if self.id not in (pieces := draft.terrain | draft.zones):
+            raise Refusal(f"There is no terrain {quoted(self.id)}.{did_you_mean(self.id, pieces)}")
+        with _standing_models_afresh(draft):
+            del (draft.terrain if self.id in draft.terrain else draft.zones)[self.id]
         return f"Removed {self.id}."
 
 
@@ -57,12 +61,25 @@ class SetGame(Change):
     do: Literal["set_game"] = "set_game"
     game: Text
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         game = find_game(self.game)
         draft.board = draft.board.but(table=draft.board.table.but(game=game.id))
         for piece in (draft.terrain | draft.zones).values():
             _file(draft, piece)
         return f"The game is {game.title}."
+
+
+@contextmanager
+def _standing_models_afresh(draft: Draft) -> Iterator[None]:
+    """Scanned models climb onto a hill that is drawn under them. A size changes only if it was in doubt."""
+    before = draft.board.table.but(
+        models=tuple(draft.those("playing")), doubtful=(), terrain=tuple(draft.terrain.values())
+    )
+    yield
+    for old, new in zip(
+        before.models, with_terrain(before, list(draft.terrain.values()), draft.board.bases).models, strict=True
+    ):
+        draft.put(new if {"size", "raised"} & set(old.doubts) else new.but(base=old.base))
 
 
 def _file(draft: Draft, piece: Terrain) -> None:

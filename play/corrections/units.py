@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ...calibration.camera import Camera
 from ...core.lengths import MM_PER_IN
 from ...core.records import NOT_BOOL
 from ...core.refusal import Refusal
@@ -34,7 +33,7 @@ class MakeUnit(_OfUnit):
     do: Literal["make_unit"] = "make_unit"
     models: Ids
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         models = draft.named(self.models)
         unit = self.edited(_new_unit(draft, models))
         draft.units[unit.id] = unit
@@ -49,7 +48,7 @@ class EditUnit(_OfUnit):
     do: Literal["edit_unit"] = "edit_unit"
     unit: Id
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         before = draft.title([self.unit])
         draft.units[self.unit] = self.edited(draft.unit(self.unit))
         after = draft.title([self.unit])
@@ -69,7 +68,7 @@ class Regiment(_OfUnit):
     facing_deg: Degrees = 90.0
     unit: Id | None = None
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         from scipy.optimize import linear_sum_assignment
 
         places = self._places()
@@ -119,7 +118,7 @@ class BringArmy(Change):
     units: tuple[Unit, ...] = Field(max_length=MAX_MODELS)
     models: tuple[Model, ...] = Field(min_length=1, max_length=MAX_MODELS)
 
-    def apply(self, draft: Draft, camera: Camera | None) -> str:
+    def apply(self, draft: Draft) -> str:
         renamed: dict[str | None, str] = {}
         for unit in self.units:
             renamed[unit.id] = name = draft.new_id("u", unit.id)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from support.skirmish import MAT, acted, ids_by_truth, picture, skirmish, write_video
+from support.skirmish import MAT, acted, corners_of, ids_by_truth, picture, skirmish, write_video
 from support.streams import PASSWORD, as_jpeg, streaming, wait_until
 from tapeless.cli import run
 from tapeless.core.table import Table
@@ -15,6 +15,8 @@ from tapeless.play.game import GameInProgress
 from tapeless.play.setup import Setup
 from tapeless.play.watching import Watcher
 from tapeless.vision.following.sources import open_source
+
+CORNERS = corners_of(skirmish()[1])
 
 
 @cache
@@ -26,7 +28,7 @@ def two_states():
 
 
 def watched(source, log, capsys):
-    assert run(["watch", str(source), "--mat", MAT, "--log", str(log)]) == 0
+    assert run(["watch", str(source), "--mat", MAT, "--corners", *CORNERS, "--log", str(log)]) == 0
     capsys.readouterr()
     assert run(["log", "show", str(log), "--json"]) == 0
     return [Table.model_validate(state) for state in json.loads(capsys.readouterr().out)]
@@ -59,8 +61,8 @@ def test_a_video_with_no_mat_is_refused_and_leaves_no_log(tmp_path, capsys):
 
 def test_a_move_made_while_a_stream_was_down_is_logged_when_it_returns(tmp_path):
     first, second, scene = two_states()
-    states = []
-    with streaming(as_jpeg(first)) as camera, GameInProgress.create(tmp_path / "g.db", Setup().given(mat=MAT)) as game:
+    states, setup = [], Setup().given(mat=MAT, corners=" ".join(CORNERS))
+    with streaming(as_jpeg(first)) as camera, GameInProgress.create(tmp_path / "g.db", setup) as game:
         watcher = Watcher(game, open_source(camera.address), lambda status: states.append(status.state))
         watcher.start()
         try:

@@ -125,7 +125,7 @@ def test_a_loss_is_not_mistaken_for_another_units_overlooked_model():
 def test_a_saved_army_is_known_when_it_arrives():
     saved = table(*squad("a", 5, 5, 8), *squad("b", 15, 5, 4), *block("c", 30, 5), units={"B": {"name": "Scouts"}})
     draft = Draft(Board(table=table()))
-    read_correction({"do": "bring_army", **saved.model_dump(include={"units", "models"})}).apply(draft, None)
+    read_correction({"do": "bring_army", **saved.model_dump(include={"units", "models"})}).apply(draft)
     deployed = squad("a", 50, 40, 8, seed=5) + squad("b", 10, 30, 4, seed=6) + block("c", 30, 38)
     board, events = follow(draft.finished(), deployed)
     assert [name[0] for name in who_is_where(board, deployed)] == [name[0] for name in ids(deployed)]

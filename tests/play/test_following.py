@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from support.skirmish import MAT, ids_by_truth, picture, skirmish, with_arm
+from support.skirmish import MAT, corners_of, ids_by_truth, picture, skirmish, with_arm
 from tapeless.core.bases import Round
 from tapeless.core.refusal import Refusal
 from tapeless.datasets.clutter import lay_picture
@@ -53,7 +53,7 @@ class Rehearsal:
 
 @pytest.fixture
 def table(tmp_path):
-    with GameInProgress.create(tmp_path / "game.db", Setup().given(mat=MAT)) as game:
+    with GameInProgress.create(tmp_path / "game.db", Setup().given(MAT, " ".join(corners_of(opening()[1])))) as game:
         yield Rehearsal(game)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.skirmish import MAT, RIG, ids_by_truth, picture, skirmish
+from support.skirmish import MAT, RIG, corners_of, ids_by_truth, picture, skirmish
 from tapeless.core.refusal import Refusal
 from tapeless.datasets.games import move_unit, remove_models
 from tapeless.datasets.rigs import Rig, close_up, whole_view
@@ -24,14 +24,15 @@ def test_six_photos_keep_every_id_name_front_trait_and_piece_of_terrain(tmp_path
     def part(at_in, from_deg):
         return close_up(at_in, 13, 25, from_deg, (880, 660))
 
-    def photograph(camera):
+    def photograph(camera, corners=None):
         """The game is opened afresh each time, as after a laptop's sleep."""
         with GameInProgress.open(path) as game:
-            entry = game.add_photo(Photo(picture(scene, camera), camera.focal_px))
+            entry = game.add_photo(Photo(picture(scene, camera), camera.focal_px), corners=corners)
             return [event.text for event in entry.events], game.table
 
     GameInProgress.create(path, Setup().given(mat=MAT)).close()
-    _, first = photograph(whole(0))
+    camera = whole(0)
+    _, first = photograph(camera, " ".join(corners_of(camera)))
     ids = ids_by_truth(first, scene)
     ours = {unit: [ids[member.id] for member in scene.members(unit)] for unit in (squad, block, monster)}
     with GameInProgress.open(path) as game:

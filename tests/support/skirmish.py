@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from tapeless.calibration.calibration import corners_in
 from tapeless.core.bases import Rect, Round
 from tapeless.core.table import Mat
 from tapeless.datasets.photography import photograph
@@ -24,6 +25,11 @@ def skirmish(seed=5):
     block = add_unit(scene, Rect(width_mm=25, depth_mm=25), 8, (19, 13), 270, "blue", files=4)
     monster = add_unit(scene, Round(diameter_mm=50), 1, (21, 4))
     return scene, camera, (squad, block, monster)
+
+
+def corners_of(camera):
+    """As `--corners` takes them."""
+    return [f"{x:.0f},{y:.0f}" for x, y in camera.to_photo(corners_in(Mat.parse(MAT)))]
 
 
 def picture(scene, camera, seed=0):

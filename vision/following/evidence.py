@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.arrays import Mask
 from ...core.table import Model, Terrain
+from ..sightlines import own_error_in
 from .changes import Changes, patches_of
 from .formations import Motion
 from .plan import Plan, Spots, share
@@ -143,8 +144,7 @@ class FromSamePlace(FromElsewhere):
     def slack_in(self, model: Model, found: Model) -> float:
         if self._looks_the_same(model) or share(self._changes.mask, self.plan.base(model)) < STIRRED:
             return super().slack_in(model, found)
-        own = (math.sqrt(max(0, each.error_in**2 - each.shared_error_in**2)) for each in (model, found))
-        return max(LEAST_MOVE_IN, 1.3 * math.hypot(*own))
+        return max(LEAST_MOVE_IN, 1.3 * math.hypot(own_error_in(model), own_error_in(found)))
 
     def is_empty(self, model: Model) -> bool:
         base = self.plan.base(model, -0.05)

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -13,7 +13,7 @@ from ...calibration.calibration import Calibration
 from ...calibration.camera import Camera
 from ...calibration.pattern import Halvings, view_from_above
 from ...core.arrays import Floats, Ints, Mask, Pixels
-from ...core.bases import outline_in
+from ...core.bases import Base, outline_in
 from ...core.lengths import MM_PER_IN
 from ...core.table import Mat, Model, Terrain
 from ..scan import HEIGHT_PER_WIDTH
@@ -43,10 +43,7 @@ class Plan:
     @classmethod
     def of(cls, pixels: Pixels, calibration: Calibration) -> Self:
         mat = calibration.mat
-        width_in, depth_in = mat.width_in + 2 * MARGIN_IN, mat.depth_in + 2 * MARGIN_IN
-        scale = min(PX_PER_IN, math.sqrt(MOST_PIXELS / (width_in * depth_in)))
-        size_px = round(width_in * scale), round(depth_in * scale)
-        view = view_from_above(-MARGIN_IN, mat.depth_in + MARGIN_IN, size_px, scale)
+        view = _view_of(mat.width_in, mat.depth_in)
         return cls(*Halvings(pixels).redrawn(calibration.camera, view), view, calibration.camera, mat)
 
     @property
@@ -66,13 +63,12 @@ class Plan:
 
     def base(self, model: Model, grown_in: float = 0.0) -> Spots:
         """The pixels in which a model's base shows. None, if it is off the plan."""
-        return self._inside(self._rim(model, grown_in, model.z_in))
+        return _spots(self.view, self.camera, _Solid.of(model, 0), grown_in)
 
     def figure(self, model: Model, grown_in: float = 0.0) -> Spots:
         """The pixels that the whole model may cover."""
         height_in = model.height_in or HEIGHT_PER_WIDTH * min(model.base.width_mm, model.base.depth_mm) / MM_PER_IN
-        levels = model.z_in, model.z_in + height_in
-        return self._inside(np.vstack([self._rim(model, grown_in, level) for level in levels]))
+        return _spots(self.view, self.camera, _Solid.of(model, height_in), grown_in)
 
     def figures(self, models: Iterable[Model], grown_in: float = 0.0) -> Mask:
         mask = np.zeros_like(self.shows)
@@ -86,7 +82,7 @@ class Plan:
         for piece in terrain:
             if piece.height_in:
                 outline = np.array(piece.outline_in)
-                mask[self._inside(np.vstack([outline, self._on_ground(outline, piece.height_in)]))] = True
+                mask[_inside(self.view, np.vstack([outline, _on_ground(self.camera, outline, piece.height_in)]))] = True
         return mask
 
     def boxes_round(self, mask: Mask) -> list[Box]:
@@ -105,29 +101,57 @@ class Plan:
         """A kernel of about that side."""
         return np.ones((round(inches * self.px_per_in) | 1,) * 2, np.uint8)
 
-    def _rim(self, model: Model, grown_in: float, z_in: float) -> Floats:
-        centre = np.array([model.x_in, model.y_in])
-        spokes = outline_in(model.base, 0, 0, model.facing_deg, points=16)
-        return self._on_ground(centre + spokes * (1 + grown_in / np.hypot(*spokes.T)[:, None]), z_in)
-
-    def _on_ground(self, points_in: Floats, z_in: float) -> Floats:
-        """Where the camera sees points at that height against the table."""
-        eye = self.camera.eye_in
-        return np.asarray(eye[:2] + (points_in - eye[:2]) / max(0.2, 1 - z_in / eye[2]))
-
-    def _inside(self, points_in: Floats) -> Spots:
-        """Of their convex hull."""
-        points = (points_in - self.view.eye_in[:2]) * (self.px_per_in, -self.px_per_in) - 0.5
-        low = np.clip(np.floor(points.min(axis=0)), 0, self.view.size_px).astype(int)
-        high = np.clip(np.ceil(points.max(axis=0)) + 1, low, self.view.size_px).astype(int)
-        patch = np.zeros((high - low)[::-1], np.uint8)
-        if patch.size:
-            hull = cv2.convexHull(np.rint((points - low) * 2**FRACTION_BITS).astype(np.int32))
-            cv2.fillConvexPoly(patch, hull, 1, shift=FRACTION_BITS)
-        rows, columns = np.nonzero(patch)
-        return rows + low[1], columns + low[0]
-
 
 def share(mask: Mask, spots: Spots) -> float:
     """How much of the spots the mask holds. 0 if there are none."""
     return float(mask[spots].mean()) if len(spots[0]) else 0.0
+
+
+class _Solid(NamedTuple):
+    """All of a model that decides which pixels it covers."""
+
+    base: Base
+    x_in: float
+    y_in: float
+    facing_deg: float | None
+    levels_in: frozenset[float]
+
+    @classmethod
+    def of(cls, model: Model, height_in: float) -> "_Solid":
+        return cls(
+            model.base, model.x_in, model.y_in, model.facing_deg, frozenset((model.z_in, model.z_in + height_in))
+        )
+
+
+@lru_cache(maxsize=4)
+def _view_of(mat_width_in: float, mat_depth_in: float) -> Camera:
+    width_in, depth_in = mat_width_in + 2 * MARGIN_IN, mat_depth_in + 2 * MARGIN_IN
+    scale = min(PX_PER_IN, math.sqrt(MOST_PIXELS / (width_in * depth_in)))
+    return view_from_above(-MARGIN_IN, depth_in - MARGIN_IN, (round(width_in * scale), round(depth_in * scale)), scale)
+
+
+@lru_cache(maxsize=1024)
+def _spots(view: Camera, camera: Camera, solid: _Solid, grown_in: float) -> Spots:
+    """Kept, since most models stand still from one look to the next."""
+    spokes = outline_in(solid.base, 0, 0, solid.facing_deg, points=16)
+    rim = (solid.x_in, solid.y_in) + spokes * (1 + grown_in / np.hypot(*spokes.T)[:, None])
+    return _inside(view, np.vstack([_on_ground(camera, rim, level_in) for level_in in solid.levels_in]))
+
+
+def _on_ground(camera: Camera, points_in: Floats, z_in: float) -> Floats:
+    """Where the camera sees points at that height against the table."""
+    eye = camera.eye_in
+    return np.asarray(eye[:2] + (points_in - eye[:2]) / max(0.2, 1 - z_in / eye[2]))
+
+
+def _inside(view: Camera, points_in: Floats) -> Spots:
+    """Of their convex hull."""
+    points = (points_in - view.eye_in[:2]) * (view.focal_px, -view.focal_px) - 0.5
+    low = np.clip(np.floor(points.min(axis=0)), 0, view.size_px).astype(int)
+    high = np.clip(np.ceil(points.max(axis=0)) + 1, low, view.size_px).astype(int)
+    patch = np.zeros((high - low)[::-1], np.uint8)
+    if patch.size:
+        hull = cv2.convexHull(np.rint((points - low) * 2**FRACTION_BITS).astype(np.int32))
+        cv2.fillConvexPoly(patch, hull, 1, shift=FRACTION_BITS)
+    rows, columns = np.nonzero(patch)
+    return rows + low[1], columns + low[0]
