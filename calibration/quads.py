@@ -15,10 +15,13 @@ LINES = 22
 ANGLES = 360
 MIN_AREA = 0.08
 """Of the photo. A card or a rulebook is smaller; so is a mat too far away to measure."""
-MIN_SUPPORT = 0.42
+MIN_SUPPORT = 0.4
 CLEAR_SUPPORT = 0.9
 """Once an outline is drawn this well, its bend is the right one and no other is tried."""
 MOST = 6
+CHROMA_GAIN = 2.5
+"""Patterns, grain and shadows vary mostly in lightness. A mat differs from its table in hue."""
+VOTERS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,7 @@ def find_quads(small: Small) -> list[Quad]:
         flat = _straightened(seen, bend, radius)
         ahead = _straightened(seen + normals[:, ::-1] * (-1, 1), bend, radius) - flat
         angles = np.arctan2(-ahead[:, 0], ahead[:, 1]) % np.pi
-        lines = _strongest_lines(flat, angles, weights, radius * 1.4)
+        lines = _strongest_lines(flat[:VOTERS], angles[:VOTERS], weights[:VOTERS], radius * 1.4)
         for corners, support in _closed_outlines(lines, flat, angles, radius * 1.6, MIN_AREA * width * height):
             bent = corners
             for _ in range(20):
@@ -72,19 +75,19 @@ def _straightened(seen: Floats, bend: float, radius: float) -> Floats:
 
 
 def _edge_pixels(small: Small) -> tuple[Floats, Floats, Floats]:
-    """Places, unit normals and weights of the pixels on edges that keep their direction for a while."""
-    smooth = cv2.GaussianBlur(small.lab.astype(np.float32), (0, 0), 1.0)
+    """Places, unit normals and weights of the pixels on edges that keep their direction for a while, best first."""
+    smooth = cv2.GaussianBlur(cv2.multiply(small.lab, (1, CHROMA_GAIN, CHROMA_GAIN, 0), dtype=cv2.CV_32F), (0, 0), 1.0)
     dx, dy = cv2.Sobel(smooth, cv2.CV_32F, 1, 0), cv2.Sobel(smooth, cv2.CV_32F, 0, 1)
-    rows, columns = np.nonzero(cv2.Canny(dx.astype(np.int16), dy.astype(np.int16), 7, 12, L2gradient=True))
+    rows, columns = np.nonzero(cv2.Canny(dx.astype(np.int16), dy.astype(np.int16), 10, 18, L2gradient=True))
     xx, xy, yy = (
-        cv2.blur(cv2.transform(a * b, np.ones((1, 3))), (7, 7))[rows, columns]
+        cv2.blur(cv2.transform(a * b, np.ones((1, 3))), (5, 5))[rows, columns]
         for a, b in ((dx, dx), (dx, dy), (dy, dy))
     )
     coherence, angles = np.hypot(xx - yy, 2 * xy) / (xx + yy + 1e-6), np.arctan2(2 * xy, xx - yy) / 2
     contrast = np.sqrt(xx + yy)
-    weights = coherence**2 * contrast / (contrast + 25)
+    weights = coherence**2 * contrast / (contrast + 120)
     keep = np.flatnonzero(coherence > 0.6)
-    keep = keep[np.argsort(-weights[keep])[:25_000]]
+    keep = keep[np.argsort(-weights[keep])[: 3 * VOTERS]]
     normals = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     return np.stack([columns, rows], axis=1)[keep].astype(float), normals[keep], weights[keep]
 
@@ -97,7 +100,7 @@ def _strongest_lines(points: Floats, angles: Floats, weights: Floats, reach: flo
     depth = int(2 * reach / 1.5) + 2
     counts = np.bincount((bins * depth + cells).ravel(), np.repeat(weights, bins.shape[1]), ANGLES * depth)
     votes = cv2.blur(counts.reshape(ANGLES, depth).astype(np.float32), (3, 1))
-    rows, columns = np.nonzero((votes == cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 2))
+    rows, columns = np.nonzero((votes == cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 0.7))
     order = np.argsort(-votes[rows, columns])
     lines = np.stack([turn[rows], columns * 1.5 - reach], axis=1)[order]
 
@@ -119,7 +122,7 @@ def _closed_outlines(
     normals = np.stack([np.cos(lines[:, 0]), np.sin(lines[:, 0])], axis=1)
     tangents = normals[:, ::-1] * (-1, 1)
     line, point = np.nonzero(abs(normals @ points.T - lines[:, 1:]) < 2)
-    aligned = abs(np.sin(lines[line, 0] - angles[point])) < 0.15
+    aligned = abs(np.sin(lines[line, 0] - angles[point])) < 0.2
     line, point = line[aligned], point[aligned]
     drawn = np.zeros((count, length), np.uint8)
     drawn[line, np.clip((tangents[line] * points[point]).sum(axis=1) + reach, 0, length - 1).astype(int)] = 1

@@ -14,18 +14,21 @@ from .footprints import Footprint
 
 CLEAR_SCORE = 0.8
 ENOUGH_BASES = 6
-MOST_SQUASH, MOST_MISSIZE = 0.06, 0.15
+MOST_SQUASH, MOST_MISSIZE = 0.05, 0.15
+FROM_ABOVE = math.tan(math.radians(50))
 ODD_SIZE = 0.09
 """One clear outline is within this share of its unit's size about 99 times in 100."""
 COARSE_PX_PER_IN, TOO_COARSE_PX_PER_IN = 24, 14
 LOW_LEAN_DEG = 65
 
 
-def check_mat(footprints: Sequence[Footprint], mat: Mat, in_play: Sequence[Base]) -> None:
+def check_mat(footprints: Sequence[Footprint], camera: Camera, mat: Mat, in_play: Sequence[Base]) -> None:
     """Without a known focal length, a tilted view of one mat can pass for another. Its bases cannot."""
     clear = [f for f in footprints if f.seen.score > CLEAR_SCORE and not f.is_hull]
     wrong = f"The mat does not seem to be {mat.width_in:g} x {mat.depth_in:g} inches"
-    even = [f for f in clear if f.as_round.depth_mm < 1.35 * f.as_round.width_mm]
+    # From a low view the network itself draws bases out of round, by up to a tenth.
+    from_above = [f for f in clear if math.dist(f.centre_in, camera.eye_in[:2]) < FROM_ABOVE * camera.eye_in[2]]
+    even = [f for f in from_above if f.as_round.depth_mm < 1.35 * f.as_round.width_mm]
     if len(even) >= ENOUGH_BASES:
         squash = np.median(
             [
@@ -33,7 +36,7 @@ def check_mat(footprints: Sequence[Footprint], mat: Mat, in_play: Sequence[Base]
                 for f in even
             ]
         )
-        if abs(squash) > MOST_SQUASH + 0.1 / math.sqrt(len(even)):
+        if abs(squash) > MOST_SQUASH + 0.12 / math.sqrt(len(even)):
             raise Refusal(
                 f"{wrong}: on such a mat the bases would be {math.expm1(abs(squash)):.0%} out of round. "
                 "Check the size, near edge first, and that the outline is the mat's and not the table's."

@@ -1,5 +1,6 @@
 """A calibrated photo in, a table out."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,6 +28,8 @@ from .views import Pyramid
 
 SIGMAS_95, ANGLE_SIGMAS_95 = 2.6, 2.2
 """A little more than a normal distribution needs, since the errors have longer tails."""
+PIXEL_SIGMA_PX = 0.25
+"""However sure the fit, the photo's pixels limit it."""
 LEAST_SCORE = 0.05
 HEIGHT_PER_WIDTH = 1.3
 
@@ -48,7 +51,7 @@ def scan_table(
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
         raise Refusal(f"The photo shows {len(sure):,} models, over the limit of {MAX_MODELS:,}.")
-    check_mat(sure, calibration.mat, bases)
+    check_mat(sure, camera, calibration.mat, bases)
     units = propose_units(sure)
     for unit in units:
         flag_odd_sizes(unit, camera)
@@ -88,6 +91,8 @@ def fit_footprints(
         if footprint.block is None and not footprint.is_hull:
             refine_rim(footprint, pixels, camera)
     part_overlaps(sure)
+    for footprint, px_per_in in zip(footprints, camera.px_per_in(centres_in(footprints)), strict=True):
+        footprint.sigma_in = math.hypot(footprint.sigma_in, PIXEL_SIGMA_PX / px_per_in[1])
     return footprints
 
 

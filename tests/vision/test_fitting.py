@@ -128,11 +128,11 @@ def test_a_base_too_large_for_its_unit_may_be_on_a_roof():
 
 def test_bases_out_of_round_or_of_the_wrong_size_betray_a_wrong_mat():
     mat, places = Mat(width_in=60, depth_in=44), [(3 + 2 * place, 10) for place in range(8)]
-    check_mat(models([seen(R25, *at) for at in places]), mat, [R25])
+    check_mat(models([seen(R25, *at) for at in places]), CAMERA, mat, [R25])
     with pytest.raises(Refusal, match="out of round"):
-        check_mat(models([seen(Oval(width_mm=24, depth_mm=27), *at) for at in places]), mat, ())
+        check_mat(models([seen(Oval(width_mm=24, depth_mm=27), *at) for at in places]), CAMERA, mat, ())
     with pytest.raises(Refusal, match="none of the sizes"):
-        check_mat(models([seen(R25, *at, score=0.97, size=1.3) for at in places], [R25]), mat, [R25])
+        check_mat(models([seen(R25, *at, score=0.97, size=1.3) for at in places], [R25]), CAMERA, mat, [R25])
 
 
 def test_units_are_split_by_distance_size_and_paint_and_sides_by_paint():
