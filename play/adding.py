@@ -4,28 +4,39 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..calibration.known_mat import KnownMat
-from ..calibration.mat import NoMatInView
+from ..core.refusal import Refusal
 from ..gamelog.entries import Entry
+from ..models.detector import open_detector
+from ..vision.merging import merge_photos
+from ..vision.photos import Photo
+from ..vision.raised import scan_on_terrain
 from .game import GameInProgress
-from .scanning import PhotoSource, scan_with
+from .locating import locate
+from .scanning import Scan, scan_with
 from .setup import Setup
 
-ADRIFT = (
-    "This photo can be measured from the {}, but that cannot tell where on the game's table it is. Take one that shows "
-    "more of the mat, or give the mat's corners. To settle one question, scan it as a table of its own."
+NO_RECTANGLE = (
+    "A rectangle cannot tell where on the game's table a photo is. Give the mat's corners, or none. "
+    "To settle one question, scan the photo as a table of its own."
 )
 
 
-def add_photos(game: GameInProgress, setup: Setup, photos: Sequence[PhotoSource], by: str | None = None) -> Entry:
+def add_photos(game: GameInProgress, setup: Setup, photos: Sequence[Photo], by: str | None = None) -> Entry:
     """Photos of one moment, as one entry. The game's mat and rules stand, whatever `setup` says."""
     with game.photographs.lock:
-        board, stored = game.board, game.log.attachment("mat")
+        board, last, stored_mat = game.board, game.photographs.last(), game.log.attachment("mat")
         setup = replace(setup, mat=board.table.mat, game=board.table.game, bases=setup.bases or board.bases)
-        if stored is None:
+        if not (last and stored_mat):
             return game.add_scan(scan_with(setup, photos), by=by)
-        if setup.corners_px is None:
-            setup = replace(setup, known_mat=KnownMat.from_bytes(stored))
-        scan = scan_with(setup, photos)
-        if scan.calibration.adrift and not scan.calibration.by("known mat"):
-            raise NoMatInView(ADRIFT.format(scan.calibration.method))
-        return game.add_scan(scan, by=by)
+        if setup.rectangle_in:
+            raise Refusal(NO_RECTANGLE)
+        known = KnownMat.from_bytes(stored_mat)
+        photo, *more = photos
+        calibration = locate(photo, setup, known, last, setup.corners_px)
+        others = tuple((other, locate(other, setup, known, last)) for other in more)
+        detector = open_detector(setup.device, setup.weights)
+        if others:
+            table = merge_photos([(photo, calibration), *others], detector, setup.bases, board.table.terrain)
+        else:
+            table = scan_on_terrain(photo, calibration, detector, setup.bases, board.table.terrain)
+        return game.add_scan(Scan(table, calibration, photo, others), by=by)

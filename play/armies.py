@@ -16,8 +16,11 @@ from ..core.table import MAX_MODELS, Model, Text, Traits, Unit
 from ..gamelog.board import Board
 from ..gamelog.database import LogFailure
 from ..rules_adapter import find_game
+from ..vision.following.evidence import Evidence
+from ..vision.following.matching import match
 from .corrections.units import BringArmy
 from .draft import Draft
+from .positions import moved_to
 from .saved_games import NotFound, files_by_id, made
 from .turns import turn_traits
 
@@ -55,7 +58,23 @@ class Army(Record):
 
     def brought(self) -> BringArmy:
         """The correction that brings it to a game."""
-        return BringArmy(units=self.units, models=self.models)
+        return _Muster(units=self.units, models=self.models)
+
+
+class _Muster(BringArmy):
+    """Models that are already on the table, in units with no name, become the army's where they look like its own."""
+
+    def apply(self, draft: Draft) -> str:
+        named = {id for id, unit in draft.units.items() if unit.name}
+        strangers, earlier = [model for model in draft.those("playing") if model.unit not in named], set(draft.models)
+        text = super().apply(draft)
+        reserves = [model for model in draft.those("reserve") if model.id not in earlier]
+        pairs = match(reserves, strangers, Evidence())
+        for reserve, there in ((reserves[row], strangers[column]) for row, column in pairs.items()):
+            draft.forget(there.id)
+            arrived = moved_to(reserve, there, None).but(block=there.block, facing_guessed=there.facing_guessed)
+            draft.put(arrived, "playing")
+        return f"Found {len(pairs)} of the army's {len(reserves)} models on the table." if pairs else text
 
 
 class SavedArmies:

@@ -1,13 +1,17 @@
 """The outline of whatever stands out from the mat at a tapped point."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
 import shapely
+import shapely.affinity
 from pydantic import Field
 
 from ..calibration.calibration import Calibration
+from ..calibration.pattern import Halvings, view_from_above
 from ..core.arrays import Floats, Mask, Pixels
 from ..core.records import Record
 from ..core.refusal import Refusal
@@ -15,22 +19,24 @@ from ..core.table import Model, Point
 from .following.plan import Plan
 from .photos import Photo
 
-REACH_IN = 11.0
-"""No piece is looked for further than this from the tap."""
-FINGER_IN = 0.25
-MAT_COLOURS, LEAST_MAT_SHARE = 5, 0.08
-UNLIKE_MAT = 3.5
-"""In standard deviations of the nearest of the mat's colours."""
-LIGHT_IN = 14.0
-JOINED_IN, THINNEST_IN = 0.7, 0.25
-LEAST_AREA_IN2 = 0.5
-SIMPLER_IN, EDGE_ERROR_IN = 0.15, 0.3
-USUAL_HEIGHT_IN = 1.0
+RINGS_IN = (6.5, 10.0, 3.5)
+"""The radii tried, in turn. What lies beyond one is taken for mat."""
+RING_WIDTH_IN, PX_PER_IN = 2.5, 10.0
+RING_SAMPLES, LEAST_SHARE = 400, 0.025
+"""A colour is the mat's if this share of the ring is near it. So a printed road is mat, and a stray die is not."""
+UNLIKE, LEAST_LEVELS = 1.3, 4.0
+LIGHTNESS_WEIGHT = 0.5
+"""Shadows change lightness more than hue."""
+FINGER_IN, THINNEST_IN, JOINED_IN, SHADOW_IN = 0.4, 0.25, 0.7, 1.5
+LEAST_AREA_IN2 = 0.4
+SIMPLER_IN, EDGE_ERROR_IN, USUAL_HEIGHT_IN = 0.15, 0.3, 1.0
+FULL_WIDTH_UP_TO, LEAST_FOOT = (1.0, 0.6, 0.3), 0.5
+"""A tree or a ruin narrows as it rises. Less of its height is counted, until that share of what shows is left."""
 NOTHING_THERE = "Nothing stands out from the mat there. Tap another part of the piece, or draw its outline."
 
 
 class Outline(Record):
-    outline_in: tuple[Point, ...]
+    outline_in: tuple[Point, ...] = Field(description="Convex, and counter-clockwise.")
     error_in: float = Field(description="A rough guide. It is larger when a slanted photo shows a piece of no height.")
 
 
@@ -38,89 +44,90 @@ def outline_at(
     photo: Photo, calibration: Calibration, at_in: Point, models: Sequence[Model] = (), height_in: float | None = None
 ) -> Outline:
     """A tall piece hides the mat behind it. Given its `height_in`, that part is left out."""
-    plan = Plan.of(photo.pixels, calibration)
-    tap = np.rint(plan.view.to_photo(at_in)).astype(int)
-    usable = plan.shows & plan.on_mat
-    if not (plan.view.sees(at_in, 1) and usable[tap[1], tap[0]]):
-        raise Refusal("That point is off the mat, or the photo does not show it. Draw the outline by hand.")
-    usable &= ~plan.figures(models)
-    colours = _evenly_lit(plan, usable)
-    low = np.maximum(0, tap - round(REACH_IN * plan.px_per_in))
-    window = np.s_[low[1] : 2 * tap[1] - low[1] + 1, low[0] : 2 * tap[0] - low[0] + 1]
-    window = tuple(
-        slice(start, middle + round(REACH_IN * plan.px_per_in))
-        for start, middle in zip(low[::-1], tap[::-1], strict=True)
-    )
-    is_odd = _unlike_mat(colours[window], colours[usable]) > UNLIKE_MAT
-    piece = _piece(plan, colours[window], is_odd & usable[window], usable[window], tap - low)
-    contour = max(
-        cv2.findContours(piece.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea
-    )
-    seen = shapely.Polygon(plan.view.to_table(contour.reshape(-1, 2) + low)).buffer(0.5 / plan.px_per_in)
-    return _footprint(seen, calibration, height_in)
-
-
-def _evenly_lit(plan: Plan, usable: Mask) -> Pixels:
-    """Lab, with the broad changes of brightness across the table taken out."""
-    lab = cv2.cvtColor(cv2.medianBlur(plan.pixels, 3), cv2.COLOR_RGB2LAB)
-    usual = np.median(lab[..., 0][usable]) if usable.any() else 0
-    step = round(plan.px_per_in / 2) or 1
-    coarse = np.where(usable, lab[..., 0], usual).astype(np.uint8)[::step, ::step]
-    light = cv2.medianBlur(np.ascontiguousarray(coarse), round(2 * LIGHT_IN) | 1)
-    light = cv2.resize(cv2.blur(light, (9, 9)), usable.shape[::-1])
-    lab[..., 0] = np.clip(lab[..., 0] * ((usual + 1) / (light + 1.0)), 0, 255)
-    return lab
-
-
-def _unlike_mat(colours: Pixels, on_mat: Pixels) -> Floats:
-    """The mat's colours are the clusters that cover much of it."""
-    samples = on_mat[:: max(1, len(on_mat) // 5000)].astype(np.float32)
-    if len(samples) < 100:
-        raise Refusal(NOTHING_THERE)
-    core = samples
-    for _ in range(6):
-        distances = _deviations(samples, core)
-        core = samples[distances < max(np.quantile(distances, 0.6), 0) * 1.35]
-    return _deviations(colours.astype(np.float32), core)
-
-
-def _deviations(colours: Floats, samples: Floats) -> Floats:
-    whitened = (colours - np.median(samples, axis=0)) @ np.linalg.cholesky(np.linalg.inv(np.cov(samples.T) + np.eye(3)))
-    return np.asarray(np.linalg.norm(whitened, axis=-1))
-
-
-def _piece(plan: Plan, colours: Pixels, is_odd: Mask, usable: Mask, tap: Floats) -> Mask:
-    """GrabCut, begun from the patch of odd colour under the finger."""
-    finger = cv2.circle(np.zeros(usable.shape, np.uint8), tap.tolist(), round(FINGER_IN * plan.px_per_in), 1, -1) > 0
-    patch = _part_at(plan, is_odd, finger)
-    labels = np.where(patch & is_odd, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
-    labels[cv2.dilate(patch.view(np.uint8), plan.square(3.0)) == 0] = cv2.GC_BGD
-    labels[finger & is_odd] = cv2.GC_FGD
-    if not (labels % 2 == 0).sum() > 100:
-        raise Refusal(NOTHING_THERE)
-    cv2.grabCut(colours, labels, None, None, None, 2, cv2.GC_INIT_WITH_MASK)
-    return _part_at(plan, (labels % 2 == 1) & usable, finger)
-
-
-def _part_at(plan: Plan, mask: Mask, finger: Mask) -> Mask:
-    """The connected part under the finger, once specks are dropped, and gaps and holes filled."""
-    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, plan.square(THINNEST_IN))
-    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, plan.square(JOINED_IN))
-    for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        part = cv2.drawContours(np.zeros_like(solid), [contour], 0, 1, -1) > 0
-        if (part & finger).any() and cv2.contourArea(contour) >= LEAST_AREA_IN2 * plan.px_per_in**2:
-            return part
+    if not calibration.camera.sees(at_in):
+        raise Refusal("The photo does not show that place. Draw the outline by hand.")
+    around = _Around.of(photo, calibration, at_in, models)
+    for ring_in in RINGS_IN:
+        if (piece := around.piece_within(ring_in)) is not None:
+            seen = shapely.multipoints(around.plan.view.to_table(np.argwhere(piece)[:, ::-1])).convex_hull
+            return _footprint(seen.buffer(0.5 / PX_PER_IN, join_style="mitre"), calibration, height_in)
     raise Refusal(NOTHING_THERE)
+
+
+@dataclass(frozen=True, eq=False)
+class _Around:
+    """The table from above, with the tap in the middle."""
+
+    plan: Plan
+    colours: Pixels
+    """Lab."""
+    from_tap_in: Floats
+    is_model: Mask
+
+    @classmethod
+    def of(cls, photo: Photo, calibration: Calibration, at_in: Point, models: Sequence[Model]) -> Self:
+        reach_in = max(RINGS_IN) + RING_WIDTH_IN
+        side_px = round(2 * reach_in * PX_PER_IN)
+        view = view_from_above(at_in[0] - reach_in, at_in[1] + reach_in, (side_px, side_px), PX_PER_IN)
+        plan = Plan(
+            *Halvings(photo.pixels).redrawn(calibration.camera, view), view, calibration.camera, calibration.mat
+        )
+        steps_in = (np.arange(side_px) + 0.5) / PX_PER_IN - reach_in
+        colours = cv2.cvtColor(cv2.medianBlur(np.ascontiguousarray(plan.pixels), 3), cv2.COLOR_RGB2LAB)
+        return cls(plan, colours, np.hypot(steps_in, steps_in[:, None]), plan.figures(models))
+
+    def piece_within(self, ring_in: float) -> Mask | None:
+        """GrabCut, begun from the odd colours under the finger. None if there are none, or they run on to the ring."""
+        usable, inside = self.plan.shows & ~self.is_model, self.from_tap_in < ring_in
+        ring = usable & ~inside & (self.from_tap_in < ring_in + RING_WIDTH_IN)
+        if ring.sum() < RING_SAMPLES:
+            return None
+        is_odd = np.zeros_like(usable)
+        is_odd[usable & inside] = _are_unlike(self.colours[usable & inside], self.colours[ring])
+        patch = self._part_under_finger(is_odd)
+        if not (patch & is_odd).any():
+            return None
+        labels = np.where(patch, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
+        labels[cv2.dilate(patch.view(np.uint8), self.plan.square(2 * SHADOW_IN)) == 0] = cv2.GC_BGD
+        labels[is_odd & patch & (self.from_tap_in < FINGER_IN)] = cv2.GC_FGD
+        cv2.setRNGSeed(0)
+        cv2.grabCut(self.colours, labels, None, None, None, 1, cv2.GC_INIT_WITH_MASK)
+        piece = self._part_under_finger(np.isin(labels, (cv2.GC_FGD, cv2.GC_PR_FGD)) & usable)
+        piece = piece if piece.any() else patch
+        return piece if self.from_tap_in[piece].max() < ring_in - THINNEST_IN else None
+
+    def _part_under_finger(self, mask: Mask) -> Mask:
+        """Once specks are dropped, and gaps and holes filled. It may be empty."""
+        solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, self.plan.square(THINNEST_IN))
+        solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, self.plan.square(JOINED_IN))
+        contours = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        for contour in sorted(contours, key=cv2.contourArea, reverse=True):
+            hull = cv2.fillConvexPoly(np.zeros_like(solid), cv2.convexHull(contour), 1) > 0
+            if hull.sum() >= LEAST_AREA_IN2 * PX_PER_IN**2 and self.from_tap_in[hull].min() < FINGER_IN:
+                return cv2.drawContours(np.zeros_like(solid), [contour], 0, 1, cv2.FILLED) > 0
+        return np.zeros_like(mask)
+
+
+def _are_unlike(colours: Pixels, ring: Pixels) -> Mask:
+    """Whether each colour is further from the ring's than nine in ten of those are from one another."""
+    from scipy.spatial import KDTree
+
+    weights = (LIGHTNESS_WEIGHT, 1, 1)
+    samples = ring[:: len(ring) // RING_SAMPLES] * weights
+    tree, neighbour = KDTree(samples), [round(LEAST_SHARE * len(samples))]
+    usual = np.quantile(tree.query(samples, neighbour)[0], 0.9)
+    return np.asarray(tree.query(colours * weights, neighbour)[0][:, 0] > max(UNLIKE * usual, LEAST_LEVELS))
 
 
 def _footprint(seen: shapely.Polygon, calibration: Calibration, height_in: float | None) -> Outline:
     """The top shows enlarged about the point below the lens. The foot lies within both it and the top put back."""
     eye_in, middle = calibration.camera.eye_in, np.array(seen.centroid.coords[0])
-    if height_in:
-        shrink = max(0.2, 1 - height_in / eye_in[2])
-        foot = seen & shapely.transform(seen, lambda points: eye_in[:2] + (points - eye_in[:2]) * shrink)
-        largest = max(shapely.get_parts(foot), key=shapely.area, default=foot)
-        seen = largest if largest.area >= LEAST_AREA_IN2 else seen
+    for share in FULL_WIDTH_UP_TO if height_in else ():
+        shrink = max(0.2, 1 - share * (height_in or 0) / eye_in[2])
+        foot = seen & shapely.affinity.scale(seen, shrink, shrink, origin=tuple(eye_in[:2]))
+        if foot.area >= LEAST_FOOT * seen.area:
+            seen = foot
+            break
     lean_in = USUAL_HEIGHT_IN * np.linalg.norm(middle - eye_in[:2]) / eye_in[2] if height_in is None else 0.0
     ring = shapely.orient_polygons(seen.simplify(SIMPLER_IN)).exterior.coords[:-1]
     error_in = float(np.linalg.norm([EDGE_ERROR_IN, lean_in, calibration.error_in(middle)]))

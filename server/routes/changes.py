@@ -72,7 +72,7 @@ def correct_game(opened: TheGame, body: Annotated[Corrections, sent(Corrections)
 
 @router.post("/armies", openapi_extra=takes(ArmyChoice))
 def bring_army(club: TheClub, opened: TheGame, body: Annotated[ArmyChoice, sent(ArmyChoice)], by: By = None) -> Written:
-    """Bring a saved army. Its units wait in reserve until the camera sees them."""
+    """Bring a saved army. It claims its models from those scanned. The rest wait in reserve until they are seen."""
     return _written(opened, opened.game.correct(club.armies.get(body.army).brought(), by=by))
 
 

@@ -1,5 +1,6 @@
 """Photos, and what helps to calibrate them."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
@@ -10,7 +11,7 @@ from ...calibration.printing import PAPERS_IN, markers_pdf
 from ...core.refusal import Refusal
 from ...gamelog.pictures import jpeg_within
 from ...play.lenses import lens_path, profile_from, save_lens, saved_lenses
-from ...play.scanning import MOST_PHOTOS, PhotoSource
+from ...play.scanning import MOST_PHOTOS
 from ...play.setup import Setup
 from ...vision.photos import Photo, decode_photo
 from ..club import Club, TheClub
@@ -42,10 +43,10 @@ class PhotoForm(BaseModel):
     bases: str | None = Field(default=None, description="The sizes in play, in mm: 25,32,25x50,35x60oval.")
     lens: str | None = Field(default=None, description="A name from /lenses.")
 
-    def photos(self, club: Club) -> list[PhotoSource]:
+    def photos(self, club: Club) -> list[Photo]:
         if not 1 <= (count := len(self.photo_id) + len(self.photo)) <= MOST_PHOTOS:
             raise Refusal(f"A table is made from up to {MOST_PHOTOS} photos, not {count}." if count else NO_PHOTO)
-        return [*map(club.photos.get, self.photo_id), *(upload.file.read() for upload in self.photo)]
+        return [*map(club.photos.get, self.photo_id), *_decoded(self.photo)]
 
     def setup(self, defaults: Setup) -> Setup:
         typed = {name: getattr(self, name) or None for name in ("corners", "rectangle", "near", "bases", "lens")}
@@ -69,7 +70,7 @@ def held(club: Club, photo: Photo) -> HeldPhoto:
 def add_photo(club: TheClub, photo: Annotated[UploadFile, File(description=FORMATS)]) -> HeldPhoto:
     """Hold a photo, to show it and to scan it several times with one upload."""
     with club.scanner.turn():
-        return held(club, decode_photo(photo.file.read(), "The photo"))
+        return held(club, *_decoded([photo]))
 
 
 @router.get("/photos/{id}", response_class=Response, responses=JPEG)
@@ -101,7 +102,7 @@ def add_lens(
     if name:
         lens_path(name)
     with club.scanner.turn():
-        profiled = profile_from(decode_photo(each.file.read(), f"Photo {n}") for n, each in enumerate(photo, 1))
+        profiled = profile_from(_decoded(photo))
     profiling, path = profiled.profiling, save_lens(profiled.profiling.lens, name or profiled.camera or "camera")
     return LensReport(
         name=path.stem,
@@ -110,3 +111,9 @@ def add_lens(
         view_deg=profiling.lens.view_deg,
         advice=profiling.advice,
     )
+
+
+def _decoded(uploads: Sequence[UploadFile]) -> Iterator[Photo]:
+    """One at a time. Only the pixels and the lens's details are taken from a file, so its location goes no further."""
+    for number, upload in enumerate(uploads, 1):
+        yield decode_photo(upload.file.read(), f"Photo {number}" if uploads[1:] else "The photo")

@@ -10,7 +10,7 @@ from PIL import Image
 from PIL.ExifTags import IFD
 
 from support.demo_photo import MAT, MODEL_COUNT, PHOTO, PLACES_IN, model_at
-from support.serving import DISTANCE, TYPED, assert_problem, client_of, events_in, running, typed_game
+from support.serving import BASE, DISTANCE, TYPED, assert_problem, client_of, events_in, running, typed_game
 from tapeless import Table
 from tapeless.datasets.label_files import labelled_photos
 from tapeless.play.setup import Setup
@@ -142,6 +142,16 @@ def test_an_army_is_saved_whole_and_brought_to_the_next_game(client, game):
     assert [unit["name"] for unit in board["table"]["units"]] == ["Guards"]
     assert client.delete(f"/armies/{saved['id']}").status_code == 204
     assert_problem(client.post(f"{game}/armies", json={"army": saved["id"]}), 404, "not_found", "no army")
+
+
+def test_an_army_claims_its_models_from_a_table_already_scanned(client, game):
+    army = client.post("/armies", json={"name": "Red", "from_game": "current", "units": ["A"]}).json()["id"]
+    large = {"shape": "round", "diameter_mm": 60}
+    scanned = [{"id": "m1", "x_in": 30, "y_in": 7, "base": BASE}, {"id": "m2", "x_in": 6, "y_in": 5, "base": large}]
+    later = typed_game(client, {"mat": TYPED["mat"], "models": scanned})
+    board = client.post(f"{later}/armies", json={"army": army}).json()["game"]["board"]
+    assert {(model["unit"], model["x_in"]) for model in board["table"]["models"]} == {("A", 30), (None, 6)}
+    assert board["absent"] == []
 
 
 def test_a_stream_begins_with_how_things_stand_and_what_was_missed(client, game):

@@ -1,0 +1,91 @@
+import re
+import socket
+
+import ifaddr
+import pytest
+
+from support.serving import DISTANCE, assert_problem, client_of, typed_game
+from tapeless.play.setup import Setup
+from tapeless.server import listening
+from tapeless.server.app import create_app
+from tapeless.server.keys import Keys
+from tapeless.server.routes import session
+
+KEYS = Keys()
+OWN_ADDRESS = "192.168.1.20"
+"""No socket is opened: the test client calls the application in process."""
+QUESTIONS = re.compile(r"/api/v1/drawings|.*/(ask|answers|measure|overlay)")
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    return create_app(Setup(), tmp_path_factory.mktemp("data"), KEYS)
+
+
+@pytest.fixture(scope="module")
+def routes(app):
+    """Every method and path, with the current game and ids that name nothing."""
+    paths = app.openapi()["paths"]
+    return [(method, re.sub("{.*?}", "current", path)) for path in paths for method in paths[path]]
+
+
+def as_role(app, role):
+    return client_of(app, headers={"Authorization": f"Bearer {KEYS.of[role]}"})
+
+
+def test_every_route_and_page_needs_the_key(app, routes):
+    pages = [("get", path) for path in ("/", "/docs", "/overlay", "/openapi.json", "/static/icon.svg", "/nothing")]
+    stranger = client_of(app, cookies={"tapeless_80": Keys().of["player"]}, headers={"Authorization": "Bearer "})
+    for method, path in routes + pages:
+        assert_problem(stranger.request(method, f"http://localhost{path}?key=%C3%A9"), 401, "no_key", "QR code")
+    assert stranger.get("http://localhost/", headers={"Accept": "text/html"}).text.startswith("This table is private")
+
+
+def test_a_spectator_reads_and_asks_and_does_nothing_else(app, routes):
+    game, spectator = typed_game(as_role(app, "player")), as_role(app, "spectator")
+    for method, path in routes:
+        if method != "get" and not QUESTIONS.fullmatch(path):
+            assert_problem(spectator.request(method, f"http://localhost{path}"), 403, "read_only", "Spectators")
+    assert spectator.post(f"{game}/ask", json=DISTANCE).json()["distance_in"] == 4
+    assert "event: game" in spectator.get(f"{game}/events?seconds=0").text
+    assert spectator.get("/session").json()["invitations"] is None
+    assert_problem(spectator.get("/invitations/player"), 403, "read_only", "Only players")
+
+
+def test_a_link_leaves_a_cookie_and_a_player_stays_one(app):
+    phone = client_of(app)
+    for link, role in (("spectator", "spectator"), ("player", "player"), ("spectator", "player")):
+        phone.get(f"http://localhost/?key={KEYS.of[link]}").raise_for_status()
+        assert phone.get("/session").json()["role"] == role
+    assert "HttpOnly" in client_of(app).get(f"/session?key={KEYS.of['player']}").headers["set-cookie"]
+
+
+def test_a_player_can_invite_others_to_the_laptops_address(app, monkeypatch):
+    monkeypatch.setattr(session, "own_addresses", lambda: [OWN_ADDRESS])
+    player = as_role(app, "player")
+    links = player.get("/session").json()["invitations"]
+    assert links == {role: f"http://{OWN_ADDRESS}:80/?key={key}" for role, key in KEYS.of.items()}
+    assert "<svg" in player.get("/invitations/spectator").text
+
+
+def test_only_the_laptops_own_names_are_answered(app):
+    player, there = as_role(app, "player"), f"http://{OWN_ADDRESS}/api/v1/session"
+    for host in (OWN_ADDRESS, f"{socket.gethostname().partition('.')[0]}.local"):
+        assert player.get(there, headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
+    for headers in ({"Host": "club.example"}, {"Host": "192.168.1.21"}, {"Origin": "null"}):
+        assert_problem(player.get(there, headers=headers), 403, "foreign", "its own")
+
+
+def test_without_lan_there_is_no_invitation_and_no_other_address(tmp_path):
+    client = client_of(create_app(Setup(), tmp_path))
+    assert_problem(client.get("/invitations/player"), 404, "not_found", "--lan")
+    assert_problem(client.get(f"http://{OWN_ADDRESS}/api/v1/session"), 403, "foreign", "its own")
+    with listening.listen(0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+def test_the_wifi_address_comes_before_a_virtual_one(monkeypatch):
+    named = {"lo": "127.0.0.1", "eth0": "169.254.3.4", "docker0": "172.17.0.1", "wlan0": OWN_ADDRESS}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)]) for name, address in named.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert listening.own_addresses() == [OWN_ADDRESS, "172.17.0.1", "169.254.3.4"]
