@@ -13,8 +13,9 @@ from .adrift import adrift
 from .calibration import FINE_GRID, Calibration, corners_in, grid_in
 from .camera import Camera
 from .cards import CORNER_CARDS, CORNER_MARKERS, DROP_CARD, Marker
-from .fit import Evidence, Fit, Shape, first_camera, fit_camera, spread
+from .fit import Evidence, Fit, Shape, first_camera, fit_camera
 from .lens import Optics
+from .mat import FITS_WELL, turned
 
 Seen = Mapping[Marker, Floats]
 """From `find_markers`."""
@@ -33,8 +34,9 @@ MOST_WARP_IN = 0.012
 def from_corner_cards(seen: Seen, optics: Optics, mat: Mat) -> Calibration:
     """It takes `LEAST_CORNER_CARDS`. They say which edge is the near one, whichever side the photo is from."""
     cards = [card for card in CORNER_CARDS if card.markers[0] in seen]
-    turned = Mat(width_in=mat.depth_in, depth_in=mat.width_in)
-    fit = min((_fit_corners(seen, optics, shape) for shape in (mat, turned)), key=_doubt)
+    fit = _fit_corners(seen, optics, mat)
+    if _doubt(fit) > FITS_WELL:
+        fit = min(fit, _fit_corners(seen, optics, turned(mat)), key=_doubt)
     if abs(fit.shape_scale - 1) > WRONG_SCALE or not fit.surprise < MOST_SURPRISE or fit.camera.eye_in[2] <= 0:
         raise Refusal(
             f"The corner cards do not mark out {mat.width_in:g} x {mat.depth_in:g} inches. Check that size, that each "
@@ -85,6 +87,15 @@ def _fit_corners(seen: Seen, optics: Optics, mat: Mat) -> Fit:
     return replace(fit, surprise=fit.surprise + (2 * warp_in / MOST_WARP_IN) ** 2)
 
 
+def is_too_close_for(mat: Mat, seen: Seen, optics: Optics) -> bool:
+    """Whether the drop card shows that the photo cannot hold the whole of this mat."""
+    try:
+        view = from_drop_card(seen, optics).mat
+    except Refusal:
+        return False
+    return view.width_in * view.depth_in < mat.width_in * mat.depth_in / 2
+
+
 def agrees_with_card(camera: Camera, seen: Seen) -> bool:
     """Whether the drop card has about its true size under a camera, or is not in view."""
     outlines = [(camera.to_table(seen[marker]), marker.side_in) for marker in DROP_CARD.markers if marker in seen]
@@ -103,9 +114,9 @@ def from_drop_card(seen: Seen, optics: Optics) -> Calibration:
     marks_in = np.vstack([marker.corners_in for marker in markers])
     evidence, paper = Evidence(optics, marks_px, marks_in, 1.0), Mat(width_in=6, depth_in=6)
     camera = fit_camera(evidence, paper).camera
-    sigma_px = max(CORNER_SIGMA_PX, 1.3 * spread(camera.to_photo(marks_in) - marks_px))
+    sigma_px = max(CORNER_SIGMA_PX, 1.3 * float(np.std(camera.to_photo(marks_in) - marks_px)))
     fit = fit_camera(replace(evidence, mark_sigma_px=sigma_px), paper, start=camera)
-    if not spread(fit.camera.to_table(marks_px) - marks_in) < MOST_WARP_IN or not fit.surprise < MOST_SURPRISE:
+    if not np.std(fit.camera.to_table(marks_px) - marks_in) < MOST_WARP_IN or not fit.surprise < MOST_SURPRISE:
         raise Refusal(
             "The card does not look flat and true. Flatten it, check its page's ruler, and use the photo uncropped."
         )

@@ -1,6 +1,7 @@
 """Finds the cards' markers in a photo, and measures their corners to a small fraction of a pixel."""
 
 import math
+from collections.abc import Mapping
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ GLANCE_SIDE_PX = 800
 SEARCH_SIDES_PX = (1100, 2200, 4400)
 SAMPLES_A_CELL = 12
 PHOTO_BLUR_PX, SMOOTHING = 0.8, 1.2
+PAINTED_BEYOND = 0.15
 MOST_MISFIT = 0.3
 """Of the marker's contrast. More is left over when a model stands in front of it, or it is no marker."""
 
@@ -42,6 +44,21 @@ def find_markers(pixels: Pixels) -> dict[Marker, Floats]:
                 corners = _measured(grey, marker, (rough + 0.5) / scale - 0.5)
                 found |= {} if corners is None else {marker: corners}
     return found
+
+
+def painted_out(pixels: Pixels, seen: Mapping[Marker, Floats]) -> Pixels:
+    """A copy with blank paper where the markers are, since a black square looks like a base."""
+    outlines, dropped = dict(seen), [marker for marker in DROP_CARD.markers if marker in seen]
+    if dropped:  # one that a model partly hides still looks like a base
+        on_card, in_photo = np.vstack([m.corners_in for m in dropped]), np.vstack([seen[m] for m in dropped])
+        if (photo_from_card := cv2.findHomography(on_card, in_photo, cv2.LMEDS)[0]) is not None:
+            outlines |= {m: cv2.perspectiveTransform(m.corners_in[None], photo_from_card)[0] for m in DROP_CARD.markers}
+    blank = pixels.copy()
+    for corners in outlines.values():
+        around = corners + (corners - corners.mean(axis=0)) * PAINTED_BEYOND
+        columns, rows = np.clip(around, 0, np.subtract(pixels.shape[1::-1], 1)).astype(int).T
+        cv2.fillConvexPoly(blank, around.round().astype(np.int32), np.median(pixels[rows, columns], axis=0).tolist())
+    return blank
 
 
 def _detected(grey: Pixels, windows_px: tuple[int, int]) -> list[tuple[int, Floats]]:

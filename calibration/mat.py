@@ -188,7 +188,7 @@ def _explain(edges: list[Edge | None], corners: Floats, small: Small, optics: Op
     # With all four edges found, the taps have done their job, and must not pull on the result.
     corner_sigma_px = TAP_SIGMA * optics.diagonal_px * (5 if all(edges) else 1)
     readings: list[tuple[float, _Outline]] = []
-    for swapped, shape in enumerate((mat, Mat(width_in=mat.depth_in, depth_in=mat.width_in))):
+    for swapped, shape in enumerate((mat, turned(mat))):
         evidence = Evidence(optics, corners, corners_in(shape), corner_sigma_px, points, 0.35 * small.factor)
         for lenient in (False, True):
             fit = _fit_rough(evidence, shape, lenient)
@@ -221,6 +221,11 @@ def _sharpened(pixels: Pixels, small: Small, outline: _Outline) -> Fit:
         evidence = replace(evidence, edges_px=edges, edge_sigma_px=max(0.2, fit.scatter_px))
         fit = fit_camera(evidence, outline.mat, lenient=outline.lenient, start=fit.camera)
     return fit
+
+
+def turned(mat: Mat) -> Mat:
+    """As seen from its other side."""
+    return Mat(width_in=mat.depth_in, depth_in=mat.width_in)
 
 
 def side_paths(camera: Camera, mat: Mat, stations: int) -> list[Floats]:

@@ -75,7 +75,7 @@ def matching_patches(seen: Pixels, known: Pixels, shows: Mask, reach_px: int) ->
     """Patches' centres in one pattern and in the other, which is in the same frame; and how many were tried."""
     side = PATCH_PX + 2 * reach_px
     whole = cv2.erode(shows.view(np.uint8), np.ones((side, side), np.uint8), anchor=(0, 0), borderValue=0)
-    step = max(PATCH_PX * 2 // 3, math.ceil(math.sqrt(whole.sum() / MOST_PATCHES)))
+    step = max(PATCH_PX // 2, math.ceil(math.sqrt(whole.sum() / MOST_PATCHES)))
     starts = np.argwhere(whole[::step, ::step]) * step
     pairs = []
     for top, left in starts.tolist():

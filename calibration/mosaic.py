@@ -20,7 +20,7 @@ from .fit import NO_POINTS, Evidence, first_camera, fit_camera, spread
 from .joint import Tie, fit_together
 from .known_mat import KnownMat
 from .lens import Lens, Optics
-from .mat import FITS_WELL, Near, NoMatInView, calibrate, side_paths
+from .mat import FITS_WELL, Near, NoMatInView, calibrate, side_paths, turned
 from .pattern import Halvings, spots_in_view, view_from_above
 from .piecing import Picture, Unplaced
 from .placing import match
@@ -43,7 +43,7 @@ def from_overlaps(pictures: Sequence[Picture], mat: Mat, near: Near = "bottom") 
     order, cameras, ties = _joined(pictures)
     pictures = [pictures[index] for index in order]
     view, whole = _mat_in_mosaic(pictures, cameras, mat, near)
-    mat = mat if abs(whole.mat.width_in - mat.width_in) <= abs(whole.mat.width_in - mat.depth_in) else _turned(mat)
+    mat = mat if abs(whole.mat.width_in - mat.width_in) <= abs(whole.mat.width_in - mat.depth_in) else turned(mat)
     to_size = np.divide((mat.width_in, mat.depth_in), (whole.mat.width_in, whole.mat.depth_in))
     evidence = []
     for picture, camera in zip(pictures, cameras, strict=True):
@@ -77,10 +77,6 @@ def from_overlaps(pictures: Sequence[Picture], mat: Mat, near: Near = "bottom") 
         Calibration(fit.camera, mat, METHOD, np.hypot(fit.error_in(grid) * max(1, strain), off_in)) for fit in fits
     ]
     return [results[order.index(index)] for index in range(len(order))]
-
-
-def _turned(mat: Mat) -> Mat:
-    return Mat(width_in=mat.depth_in, depth_in=mat.width_in)
 
 
 def _joined(pictures: Sequence[Picture]) -> tuple[list[int], list[Camera], list[Tie]]:
@@ -191,8 +187,8 @@ def _mosaic(pictures: Sequence[Picture], cameras: Sequence[Camera], view: Camera
     around = cv2.blur(np.dstack([total, weight]), (4 * FEATHER_PX,) * 2) + 1e-4 * np.append(
         total.sum((0, 1)) / weight.sum(), 1
     )
-    filler = 0.01 * around[..., :3] / around[..., 3:]
-    return np.asarray(((total + filler) / (weight + 0.01)).clip(0, 255).astype(np.uint8))
+    filler = 0.2 * around[..., :3] / around[..., 3:]
+    return np.asarray(((total + filler) / (weight + 0.2)).clip(0, 255).astype(np.uint8))
 
 
 def _edges(picture: Picture, camera: Camera, mat: Mat, reach_in: float) -> list[Floats]:

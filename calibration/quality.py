@@ -32,11 +32,15 @@ SOFT = "The photo is a little blurred, so models may be missed. Tap the screen t
 TOO_LOW = "The photo is from too low down to measure: models hide the bases behind them. Retake it from higher up."
 
 
+class PoorPhoto(Refusal):
+    """No method would do better with it."""
+
+
 def check_uncalibrated(pixels: Pixels) -> None:
     """Refuses with the likely reason why a photo could not be calibrated, if it is the photo's own fault."""
     _check_light(pixels)
     if blur_px(pixels) > max(SHARP_PX, BLURRED_IN * math.hypot(*pixels.shape[:2]) / USUAL_VIEW_IN):
-        raise Refusal(BLURRED)
+        raise PoorPhoto(BLURRED)
 
 
 def judged(pixels: Pixels, calibration: Calibration) -> Calibration:
@@ -49,12 +53,12 @@ def judged(pixels: Pixels, calibration: Calibration) -> Calibration:
         return calibration
     reach_in = np.median(np.linalg.norm(spots - camera.eye_in[:2], axis=1))
     if math.degrees(math.atan2(reach_in, camera.eye_in[2])) > LOWEST_LEAN_DEG:
-        raise Refusal(TOO_LOW)
+        raise PoorPhoto(TOO_LOW)
     if (blur := blur_px(pixels)) <= SHARP_PX:
         return calibration
     blur_in = blur / np.median(camera.px_per_in(spots)[:, 0])
     if blur_in > BLURRED_IN:
-        raise Refusal(BLURRED)
+        raise PoorPhoto(BLURRED)
     advice = (*calibration.advice, SOFT) if blur_in > SOFT_IN and SOFT not in calibration.advice else calibration.advice
     return replace(calibration, errors_in=np.maximum(calibration.errors_in, BLUR_SHIFT * blur_in), advice=advice)
 
@@ -62,7 +66,7 @@ def judged(pixels: Pixels, calibration: Calibration) -> Calibration:
 def _check_light(pixels: Pixels) -> None:
     step = max(1, max(pixels.shape) // 150)
     if np.percentile(pixels[::step, ::step].max(axis=2), 99) < DARKEST:
-        raise Refusal(DARK)
+        raise PoorPhoto(DARK)
 
 
 def blur_px(pixels: Pixels) -> float:

@@ -74,19 +74,19 @@ def lens_of(photo: Photo) -> Lens | None:
     return None
 
 
-def profile_from(paths: Iterable[str | os.PathLike[str]]) -> Profiled:
+def profile_from(sources: Iterable[str | os.PathLike[str] | Photo]) -> Profiled:
     """Each is a photo or a video of the lens sheet or of a chessboard. All are from one camera, at one size."""
     from ..calibration.boards import find_board
     from ..calibration.profiling import profile_lens
 
     views, first, count = [], None, 0
-    for count, (path, photo) in enumerate(_pictures(map(Path, paths)), 1):
+    for count, (name, photo) in enumerate(_pictures(sources), 1):
         first = first or photo
         if count > MOST_PICTURES:
             raise Refusal(f"That is more than {MOST_PICTURES} pictures. Ten to twenty are enough for a lens profile.")
         if sorted(photo.size_px) != sorted(first.size_px) or photo.camera != first.camera:
             raise Refusal(
-                f"{path} is from another camera, zoom or picture size than the first. Give one camera's only."
+                f"{name} is from another camera, zoom or picture size than the first. Give one camera's only."
             )
         # A phone that points down takes some photos upright and some on their side.
         if view := find_board(photo.pixels if photo.size_px == first.size_px else np.rot90(photo.pixels).copy()):
@@ -99,12 +99,14 @@ def profile_from(paths: Iterable[str | os.PathLike[str]]) -> Profiled:
     return Profiled(profile_lens(views, first.size_px), count, first.camera)
 
 
-def _pictures(paths: Iterable[Path]) -> Iterator[tuple[Path, Photo]]:
-    for path in paths:
-        if path.suffix.lower() in VIDEO_ENDINGS:
-            yield from ((path, Photo(frame)) for frame in _frames(path))
+def _pictures(sources: Iterable[str | os.PathLike[str] | Photo]) -> Iterator[tuple[str, Photo]]:
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Photo):
+            yield f"Photo {number}", source
+        elif Path(source).suffix.lower() in VIDEO_ENDINGS:
+            yield from ((str(source), Photo(frame)) for frame in _frames(Path(source)))
         else:
-            yield path, read_photo(path)
+            yield str(source), read_photo(source)
 
 
 def _frames(path: Path) -> Iterator[Pixels]:

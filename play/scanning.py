@@ -20,7 +20,7 @@ from ..models.detector import Detector, open_detector
 from ..vision.detect import FoundBase, find_bases
 from ..vision.photos import Photo, decode_photo, read_photo
 from ..vision.scan import scan_table
-from .methods import GetDetector, calibrated, checked_again
+from .methods import GetDetector, calibrated, checked_again, without_cards
 from .setup import FilePath, Setup
 
 PhotoSource: TypeAlias = FilePath | bytes | Photo
@@ -102,14 +102,15 @@ def scan_with(
         photos = [_open(source) for source in sources]
         views = list(zip(photos, _calibrated(setup, photos, saved, detector.result), strict=True))
     (first, calibration), *others = views
-    is_in_known_frame = saved is not None or not calibration.adrift or calibration.by("known mat")
-    if setup.earlier and not is_in_known_frame:
+    is_placed = calibration.by("known mat") or calibration.by("corner cards")
+    has_taps = setup.corners_px is not None and not calibration.adrift
+    if setup.earlier and not (is_placed or has_taps or saved is not None):
         raise Refusal(
-            f"The photo could only be measured from the {calibration.method}, which cannot tell where on the earlier "
-            "table it is. Give the mat's pattern with --known-mat, or scan it as a table of its own, without --update."
+            f"The photo was measured by the {calibration.method}, which cannot tell how it lies on the earlier table. "
+            "Give the mat's pattern with --known-mat, or scan it as a table of its own, without --update."
         )
-    table = _table(setup, views, detector.result())
-    return Scan(table, calibration, first, tuple(others), setup.known_mat if is_in_known_frame else None)
+    table = _table(setup, [(without_cards(photo), placed) for photo, placed in views], detector.result())
+    return Scan(table, calibration, first, tuple(others), setup.known_mat if is_placed else None)
 
 
 def _with_its_mat(setup: Setup) -> Setup:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..calibration import quality
 from ..calibration.calibration import Calibration
 from ..calibration.mat import NoMatInView
+from ..calibration.mosaic import from_overlaps
 from ..calibration.piecing import Picture, Unplaced, piece_together
 from ..core.refusal import Refusal
 from ..vision.photos import Photo
@@ -19,8 +20,10 @@ def calibrated_together(setup: Setup, photos: Sequence[Photo], detector: GetDete
     """The frame is the known mat's, or that of the first photo that shows the whole mat, or else pieced together."""
     pictures = [Picture(photo.pixels, optics_of(photo, setup)) for photo in photos]
     own = [_on_its_own(setup if not index else _untapped(setup), photo) for index, photo in enumerate(photos)]
-    if isinstance(own[0], Refusal) and setup.corners_px is not None:
-        raise own[0]
+    for index, result in enumerate(own):
+        is_tapped = index == 0 and setup.corners_px is not None
+        if isinstance(result, Refusal if is_tapped else quality.PoorPhoto):
+            raise _of_photo(index, result)
     try:
         placed = _in_one_frame(setup, photos, own)
         if placed or setup.known_mat:
@@ -28,9 +31,7 @@ def calibrated_together(setup: Setup, photos: Sequence[Photo], detector: GetDete
         else:
             calibrations = _with_no_whole_view(setup, photos, pictures, own, detector)
     except Unplaced as unplaced:
-        cause = own[unplaced.index]
-        is_plainer = isinstance(cause, Refusal) and not isinstance(cause, NoMatInView)
-        raise _of_photo(unplaced.index, cause if is_plainer else unplaced) from None
+        raise _of_photo(unplaced.index, unplaced) from None
     for index, (photo, calibration) in enumerate(zip(photos, calibrations, strict=True)):
         try:
             calibrations[index] = quality.judged(photo.pixels, calibration)
@@ -80,11 +81,7 @@ def _with_no_whole_view(
 ) -> list[Calibration]:
     """The scale is the mat's, if the photos show its edges between them. Or else a card's, or the bases'."""
     anchors = [(index, each) for index, each in enumerate(own) if isinstance(each, Calibration)]
-    if not anchors and not isinstance(own[0], NoMatInView):
-        raise _of_photo(0, own[0])
     if setup.mat and not setup.rectangle_in:
-        from ..calibration.mosaic import from_overlaps
-
         try:
             return from_overlaps(pictures, setup.mat, setup.near)
         except NoMatInView:

@@ -1,0 +1,147 @@
+"""Which way of calibrating is picked, and partial photos from end to end."""
+
+import math
+
+import numpy as np
+import pytest
+
+import tapeless
+from support.flat import MAT, exact, ground, judged, lay, lay_corner_cards, photo_of
+from tapeless import KnownMat, Refusal, Table
+from tapeless.calibration.cards import DROP_CARD
+from tapeless.cli import run
+from tapeless.core.bases import Round
+from tapeless.core.table import Mat
+from tapeless.datasets.clutter import lay_picture
+from tapeless.datasets.games import move_model
+from tapeless.datasets.photography import photograph
+from tapeless.datasets.rigs import close_up, knocked
+from tapeless.datasets.tables import add_models, empty_table
+from tapeless.play.methods import calibrated, checked_again
+from tapeless.play.setup import Setup
+from tapeless.play.several import calibrated_together
+from tapeless.vision.photos import Photo
+
+WHOLE, CLOSE = close_up((15, 11), 36, 15, size_px=(1000, 750)), close_up((15, 11), 12, 20, size_px=(800, 600))
+PLACES_IN = [(6, 6), (8, 9), (11, 5), (12, 8), (9.5, 7), (5, 10), (25, 17), (23, 15)]
+
+
+def photo(table, camera):
+    return Photo(photo_of(table, camera), camera.focal_px)
+
+
+def with_drop_card(table):
+    lay(table, DROP_CARD.picture(), DROP_CARD.size_in, (12, 9))
+    return table
+
+
+def test_corner_cards_outrank_the_edges_of_an_oversize_mat():
+    table = lay_corner_cards(ground(around=210), size_in=(27, 19.8))
+    calibration = calibrated(Setup(mat=Mat(width_in=27, depth_in=19.8)), photo(table, WHOLE))
+    assert calibration.method == "corner cards"
+    assert np.median(judged(calibration, WHOLE)[0]) < 0.02
+
+
+def test_saved_corner_cards_notice_a_knock():
+    table = lay_corner_cards(ground(contrast=0))
+    saved = calibrated(Setup(mat=MAT), photo(table, WHOLE))
+    assert checked_again(saved, photo(table, WHOLE)).advice == ()
+    assert "cannot show" in checked_again(saved, photo(ground(contrast=0), WHOLE)).advice[0]
+    with pytest.raises(Refusal, match="moved"):
+        checked_again(saved, photo(table, knocked(WHOLE)))
+
+
+def test_a_whole_mat_outranks_a_drop_card_left_on_it():
+    assert calibrated(Setup(mat=MAT), photo(with_drop_card(ground(around=210)), WHOLE)).method == "edges"
+
+
+@pytest.mark.parametrize("mat", [None, Mat(width_in=60, depth_in=42)])
+def test_the_drop_card_is_not_taken_for_a_mat_of_its_shape(mat):
+    calibration = calibrated(Setup(mat=mat), photo(with_drop_card(ground(contrast=10)), CLOSE))
+    assert calibration.method == "card"
+    assert judged(calibration, CLOSE, (15, 11), 6)[0].max() < 0.04
+
+
+def test_a_mat_of_the_wrong_shape_stays_refused_though_the_bases_are_given():
+    with pytest.raises(Refusal, match="does not have the shape"):
+        calibrated(Setup().given(mat="30x30", bases="32"), photo(ground(around=210), WHOLE), lambda: None)
+
+
+def test_with_nothing_to_go_on_the_message_lists_the_ways():
+    with pytest.raises(Refusal, match=r"--corners.*markers.*--bases.*--known-mat"):
+        calibrated(Setup(mat=MAT), photo(ground(), CLOSE))
+
+
+def test_the_card_stands_in_when_the_known_mat_does_not_match():
+    known = KnownMat.of(photo_of(ground(contrast=0), WHOLE), exact(WHOLE))
+    calibration = calibrated(Setup(known_mat=known), photo(with_drop_card(ground(contrast=0)), CLOSE))
+    assert (calibration.method, calibration.adrift) == ("card", True)
+
+
+def test_the_whole_view_need_not_come_first_and_a_dark_photo_is_named():
+    table = ground(around=210)
+    photos = [photo(table, CLOSE), photo(table, WHOLE)]
+    close, whole = calibrated_together(Setup(mat=MAT), photos, None)
+    assert (close.method, whole.method) == ("known mat", "edges")
+    assert judged(close, CLOSE)[0].max() < 0.03
+    with pytest.raises(Refusal, match="Photo 2: The photo is too dark"):
+        calibrated_together(Setup(mat=MAT), [photos[1], Photo(photos[0].pixels // 12)], None)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """whole.jpg; then close.jpg, after the first model has moved and the card is laid."""
+    folder, scene = tmp_path_factory.mktemp("photos"), empty_table(3, MAT)
+    add_models(scene, Round(diameter_mm=32), PLACES_IN)
+    photograph(scene, WHOLE, samples=2).save(folder / "whole.jpg", with_focal_length=True)
+    move_model(scene, scene.models[0].id, (7, 4.5))
+    lay_picture(scene, DROP_CARD.picture(), (10, 13), 6)
+    photograph(scene, close_up((9, 9), 16, 25, 90, (1100, 825)), samples=2).save(folder / "close.jpg", True)
+    return folder
+
+
+def nearest(table, place_in):
+    return min(table.models, key=lambda model: math.dist((model.x_in, model.y_in), place_in))
+
+
+def test_a_close_up_tightens_the_models_in_view_and_leaves_the_rest(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    assert run(["scan", "whole.jpg", "--mat", "30x22", "--out", "t.json", "--save-known-mat", "m.json"]) == 0
+    before = Table.load("t.json")
+    assert run(["scan", "close.jpg", "--known-mat", "m.json", "--update", "t.json", "--out", "t.json"]) == 0
+    assert "Calibration: known mat" in capsys.readouterr().out
+    after = Table.load("t.json")
+    assert {model.id for model in after.models} == {model.id for model in before.models}
+    assert nearest(after, (25, 17)) == nearest(before, (25, 17))
+    assert nearest(after, (8, 9)).error_in < nearest(before, (8, 9)).error_in
+    moved = nearest(after, (7, 4.5))
+    assert moved.id == nearest(before, (6, 6)).id
+    assert (moved.x_in, moved.y_in) == pytest.approx((7, 4.5), abs=0.06)
+
+
+def test_the_card_alone_from_the_library(folder):
+    scan = tapeless.scan(folder / "close.jpg")
+    assert (scan.table.scan.method, len(scan.table.models)) == ("card", 6)
+    places = [(model.x_in, model.y_in) for model in scan.table.models]
+    widest_in = max(math.dist(one, other) for one in places for other in places)
+    assert widest_in == pytest.approx(math.dist((11, 5), (5, 10)), abs=0.06)
+    with pytest.raises(Refusal, match="without --update"):
+        tapeless.scan(folder / "close.jpg", update=scan.table)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--rectangle a4", "needs its corners"),
+        ("--rectangle 1x1 --corners 1,9 9,9 9,1 1,1", "sides must be"),
+        ("--corners 1,9 9,9 9,1 1,1", "--rectangle"),
+        ("--known-mat whole.jpg", "whole.jpg is not"),
+        ("--lens nobody's", "no lens profile"),
+        ("--update t.json --save-known-mat t.json", "overwritten"),
+        ("whole.jpg " * 8, "1 to 8 photos"),
+    ],
+)
+def test_refusals(folder, arguments, message, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    assert run(["scan", "close.jpg", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
