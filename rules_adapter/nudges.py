@@ -44,9 +44,10 @@ class Nudge:
 
     def of_model(self, model: Model) -> Shift:
         block = self.layout.block_of(model.id)
-        role = self._role(block.ids if block else {model.id})
+        own_role = _FIRST if model.id in self.parties[0] else _SECOND if model.id in self.parties[1] else _REST
+        role = self._role(block.ids) if block else own_role
         if self.way is None:
-            return self._swelling(model, block, self._role({model.id}), role)
+            return self._swelling(model, block, own_role, role)
         sense = _TURNS[role][self.way] * self.scale
         if block is None:
             dx, dy = self._move((model.x_in, model.y_in), model.error_in, own_error_in(model), role)
@@ -61,6 +62,10 @@ class Nudge:
         if self.way is None:
             return Shift(swell_in=-self.lean * self.scale * POSITION_REACH * piece.error_in)
         return Shift(*self._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
+
+    def twist(self, names: Iterable[str]) -> float:
+        """Which way these models turn, from -1 to 1."""
+        return 0.0 if self.way is None else _TURNS[self._role(names)][self.way] * self.scale
 
     def _role(self, names: Iterable[str]) -> int:
         return next((role for role, party in enumerate(self.parties) if not party.isdisjoint(names)), _REST)

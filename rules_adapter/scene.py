@@ -1,7 +1,7 @@
 """The table as a rule reads it."""
 
 import math
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations, product
 from typing import Any, Generic, TypeVar
@@ -11,6 +11,7 @@ from ..core.shapes import Shape, Tone
 from . import drawing
 from .geometry import SLACK_IN, Gap, Region, Segment, gap_in, overlaps, within
 from .geometry.gaps import least_gap_in
+from .geometry.index import Index, Sieve
 from .geometry.points import off_segment_in
 from .layout import MOST_SHIFT, Layout
 from .nudges import Nudge
@@ -134,10 +135,7 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         Give both parties to get whatever may stand between them. `wanted` is asked of each figure as measured, about
         its side or its traits, which saves nudging the rest.
         """
-        if not regions:
-            return []
-        (start, end), width_in = _capsule(regions)
-        near = set(self._layout.model_index.near(start, end, width_in + within_in))
+        near = set(self._near(self._layout.model_index, regions, within_in))
         if contacts := self._layout.contacts:  # players may declare a contact between bases measured far apart
             near.update(*[contacts[name] for name in near if name in contacts])
         return [self.figure(name) for name in sorted(near) if wanted is None or wanted(self._layout.figure(name))]
@@ -146,20 +144,18 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
         self, regions: Sequence[Region], within_in: float = 0.0, but: Container[str] = ()
     ) -> list[Squad[ModelTraits, UnitTraits]]:
         """The same sieve for units, each taken to fill a rectangle drawn round it."""
-        if not regions:
-            return []
-        (start, end), width_in = _capsule(regions)
-        near = self._layout.squad_index.near(start, end, width_in + within_in)
+        near = self._near(self._layout.squad_index, regions, within_in)
         return [self.squad(name) for name in sorted(near) if name not in but]
 
     def features_near(self, regions: Sequence[Region], within_in: float = 0.0) -> list[Feature[TerrainTraits]]:
         """The same sieve for terrain."""
+        return [self.feature(name) for name in sorted(self._near(self._layout.feature_index, regions, within_in))]
+
+    def _near(self, index: Index, regions: Sequence[Region], within_in: float) -> list[str]:
         if not regions:
             return []
         (start, end), width_in = _capsule(regions)
-        return [
-            self.feature(name) for name in sorted(self._layout.feature_index.near(start, end, width_in + within_in))
-        ]
+        return self.measured.remember(index, lambda: Sieve(index)).near(start, end, width_in + within_in)
 
     def touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits], within_in: float = 0.0) -> bool:
         """The gap is within the game's tolerance, or the camera cannot tell it from none, or players say so."""
@@ -190,6 +186,10 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
     def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
         return b.id in self._layout.contacts.get(a.id, ())
 
+    def twist(self, names: Collection[str]) -> float:
+        """Like `lean`, for a rule that turns these models by an angle of its own: from -1 to 1, and 0 as measured."""
+        return self._nudge.twist(names) if self._nudge else 0.0
+
     def remember(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
         """Does the work once for this scene. On `measured`, that is once for the whole question."""
         if key not in self._remembered:
@@ -217,6 +217,9 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
 
 def _capsule(regions: Sequence[Region]) -> tuple[Segment, float]:
     """A segment, and a distance from it within which all the regions lie."""
+    if len(regions) <= 2:
+        first, last = regions[0], regions[-1]
+        return (last.centre, first.centre), max(first.reach_in, last.reach_in) + SLACK_IN
     start = max(regions, key=lambda region: math.dist(region.centre, regions[0].centre)).centre
     end = max(regions, key=lambda region: math.dist(region.centre, start)).centre
     return (start, end), max(off_segment_in(each.centre, start, end) + each.reach_in for each in regions) + SLACK_IN

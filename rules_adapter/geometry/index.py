@@ -1,13 +1,16 @@
 """Find what is near a line without looking at what is far from it."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from .points import Point, off_segment_in
 
 Circle: TypeAlias = tuple[Point, float]
 _LEAF = 8
+_RECENT = 8
+_WIDER_IN = 0.5
 
 
 class _Node(NamedTuple):
@@ -25,16 +28,41 @@ class Index:
         leaves = [_Node(centre, radius_in, [], name) for name, (centre, radius_in) in circles.items()]
         self._roots = _grouped(leaves)
 
-    def near(self, start: Point, end: Point, within_in: float) -> Iterator[str]:
-        """The names of the circles that come within a distance of a segment."""
-        waiting = list(self._roots)
+    def near(self, start: Point, end: Point, within_in: float) -> list[_Node]:
+        """The circles that come within a distance of a segment."""
+        found, waiting = [], list(self._roots)
         while waiting:
-            centre, radius_in, parts, name = waiting.pop()
-            if off_segment_in(centre, start, end) <= radius_in + within_in:
-                if parts:
-                    waiting += parts
+            node = waiting.pop()
+            if off_segment_in(node.centre, start, end) <= node.radius_in + within_in:
+                if node.parts:
+                    waiting += node.parts
                 else:
-                    yield name
+                    found.append(node)
+        return found
+
+
+class Sieve:
+    """Searches of an index that recur slightly altered, as on nudged tables. Each is made a little wide, and kept."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._recent: deque[tuple[Point, Point, float, list[_Node]]] = deque(maxlen=_RECENT)
+
+    def near(self, start: Point, end: Point, within_in: float) -> list[str]:
+        """The names of the circles that come within a distance of a segment."""
+        return [
+            name
+            for centre, radius_in, _, name in self._about(start, end, within_in)
+            if off_segment_in(centre, start, end) <= radius_in + within_in
+        ]
+
+    def _about(self, start: Point, end: Point, within_in: float) -> list[_Node]:
+        for old_start, old_end, old_within_in, found in self._recent:
+            if max(math.dist(start, old_start), math.dist(end, old_end)) + abs(within_in - old_within_in) < _WIDER_IN:
+                return found
+        found = self._index.near(start, end, within_in + _WIDER_IN)
+        self._recent.appendleft((start, end, within_in, found))
+        return found
 
 
 def _grouped(nodes: list[_Node], cell_in: float = 6.0) -> list[_Node]:

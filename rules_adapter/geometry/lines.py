@@ -31,12 +31,13 @@ def chords(region: Region, origin: Point, direction: Point, graze_in: float) -> 
     A line that passes within `graze_in` meets it. When that is negative, it must go so far in.
     """
     (x, y), (dx, dy) = origin, direction
-    off = (region.centre[1] - y) * dx - (region.centre[0] - x) * dy
+    centre_x, centre_y = region.centre
+    off = (centre_y - y) * dx - (centre_x - x) * dy
     if abs(off) > region.reach_in + graze_in:
         return []
     if len(region.points) == 1:
-        ahead = (region.centre[0] - x) * dx + (region.centre[1] - y) * dy
-        half = math.sqrt(max(region.radius_in**2 - off * off, 0))
+        ahead, squared = (centre_x - x) * dx + (centre_y - y) * dy, region.radius_in**2 - off * off
+        half = math.sqrt(squared) if squared > 0 else 0.0
         return [(ahead - half, ahead + half)]
     local = [((px - x) * dx + (py - y) * dy, (py - y) * dx - (px - x) * dy) for px, py in region.points]
     if region.radius_in:
@@ -63,9 +64,9 @@ def _polygon_chords(local: list[Point], level: float) -> list[Span]:
         if (left0 > level) != (left1 > level):
             crossings.append(ahead0 + (ahead1 - ahead0) * (level - left0) / (left1 - left0))
         ahead0, left0 = ahead1, left1
-    if len(crossings) < 3:
-        return [(min(crossings), max(crossings))] if crossings else []
     crossings.sort()
+    if len(crossings) < 3:
+        return [(crossings[0], crossings[1])] if crossings else []
     return list(zip(crossings[::2], crossings[1::2], strict=True))
 
 

@@ -79,7 +79,7 @@ class Region:
 
     def inside_by_in(self, point: Point) -> float:
         """How far inside the outline a point is; negative outside."""
-        off = min(off_segment_in(point, *edge) for edge in self.edges)
+        off = min([off_segment_in(point, start, end) for start, end in self.edges])
         return self.radius_in + (off if self.encloses(point) else -off)
 
     def holds(self, point: Point) -> bool:
@@ -90,6 +90,9 @@ class Region:
 
     def extent(self, direction: Point) -> tuple[float, float]:
         """The least and greatest coordinate of the region along a unit vector."""
+        if len(self.points) == 1:
+            middle = self.centre[0] * direction[0] + self.centre[1] * direction[1]
+            return middle - self.radius_in, middle + self.radius_in
         values = [x * direction[0] + y * direction[1] for x, y in self.points]
         return min(values) - self.radius_in, max(values) + self.radius_in
 

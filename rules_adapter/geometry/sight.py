@@ -6,12 +6,12 @@ brought in only once it has blocked a line, which leaves most of a crowded table
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, TypeAlias
 
-from .gaps import gap, least_gap_in, overlaps
+from .gaps import gap, least_gap_in, overlaps, within
 from .lines import chords, crosses, flanks, outline_crossings
 from .points import SLACK_IN, Point, Segment, off_segment_in
 from .regions import AnyRegion, Region
@@ -32,13 +32,9 @@ class Sight(Generic[AnyRegion]):
         return self.line is not None
 
 
-class _Stop(NamedTuple):
-    """A corner that a line can rest on, `offset_in` short of it, if both `sides` there lead away from the line."""
-
-    x: float
-    y: float
-    offset_in: float
-    sides: tuple[float, float, float, float] = (0, 0, 0, 0)
+_Sides: TypeAlias = tuple[float, float, float, float]
+_Stop: TypeAlias = tuple[float, float, float, _Sides | None]
+"""A corner's x and y, how far short of it a line rests, and its two sides, which must lead away from the line."""
 
 
 class _Line(NamedTuple):
@@ -82,9 +78,9 @@ class _Search:
         self.rights: list[_Stop] = []
 
     def through(self, origin: Point, direction: Point) -> _Line | None:
-        if not (near := chords(self.viewer, origin, direction, _ROUNDING)):
+        if not (far := chords(self.target, origin, direction, _ROUNDING)):
             return None
-        if not (far := chords(self.target, origin, direction, _ROUNDING)) or far[-1][1] < near[0][0]:
+        if not (near := chords(self.viewer, origin, direction, _ROUNDING)) or far[-1][1] < near[0][0]:
             return None
         return _Line(origin, direction, near[-1][1], far[0][0])
 
@@ -94,59 +90,68 @@ class _Search:
 
     def past(self, obstacle: Region) -> Iterator[_Line]:
         """The lines that rest on this obstacle, and on anything brought in so far."""
-        width_in = max(self.viewer.reach_in, self.target.reach_in) + obstacle.radius_in + 2 * _CLEARANCE_IN
-        stops = [
-            stop
-            for stop in _corners(obstacle, obstacle.radius_in + _CLEARANCE_IN, 1)
-            if off_segment_in((stop.x, stop.y), self.viewer.centre, self.target.centre) <= width_in
-        ]
-        for end in (self.viewer, self.target):
+        viewer, target = self.viewer, self.target
+        width_in = max(viewer.reach_in, target.reach_in) + obstacle.radius_in + 2 * _CLEARANCE_IN
+        near = {point for point in obstacle.points if off_segment_in(point, viewer.centre, target.centre) <= width_in}
+        stops = _corners(obstacle, obstacle.radius_in + _CLEARANCE_IN, 1, near) if near else []
+        for end in (viewer, target):
             if least_gap_in(end, obstacle) <= 0:
-                stops += [_Stop(x, y, _CLEARANCE_IN) for x, y in outline_crossings(end, obstacle)]
+                stops += [(x, y, _CLEARANCE_IN, None) for x, y in outline_crossings(end, obstacle)]
         return self._bring_in(stops)
 
     def _bring_in(self, stops: list[_Stop]) -> Iterator[_Line]:
-        dx, dy = self.direction
+        (dx, dy), spread = self.direction, self.spread
         lefts, rights = [], []
         for stop in stops:
-            ax, ay, bx, by = stop.sides
+            ax, ay, bx, by = stop[3] or (0, 0, 0, 0)
             first, second = ay * dx - ax * dy, by * dx - bx * dy
-            if min(first, second) >= -self.spread:
+            if first >= -spread and second >= -spread:
                 lefts.append(stop)
-            if max(first, second) <= self.spread:
+            if first <= spread and second <= spread:
                 rights.append(stop)
+        if not self.viewer.reach_in:  # every line from a bare point rests on it
+            rights = [stop for stop in rights if stop[:3] == (*self.viewer.centre, 0)]
         pairs = [*product(self.rights, lefts), *product(rights, self.lefts + lefts)]
         self.lefts += lefts
         self.rights += rights
-        return (line for right, left in pairs if (line := self._resting_on(right, left)))
+        return self._resting_on(pairs)
 
-    def _resting_on(self, right: _Stop, left: _Stop) -> _Line | None:
-        x, y, offset_in = left.x - right.x, left.y - right.y, left.offset_in + right.offset_in
-        squared = x * x + y * y
-        if squared <= offset_in * offset_in:
-            return None
-        ahead = math.sqrt(squared - offset_in * offset_in)
-        dx, dy = (x * ahead + y * offset_in) / squared, (y * ahead - x * offset_in) / squared
-        if abs(dy * self.direction[0] - dx * self.direction[1]) > self.spread:
-            return None
-        for (ax, ay, bx, by), side in ((left.sides, 1), (right.sides, -1)):
-            if side * (ay * dx - ax * dy) < -_ROUNDING or side * (by * dx - bx * dy) < -_ROUNDING:
-                return None
-        return self.through((right.x - dy * right.offset_in, right.y + dx * right.offset_in), (dx, dy))
+    def _resting_on(self, pairs: list[tuple[_Stop, _Stop]]) -> Iterator[_Line]:
+        (axis_x, axis_y), spread = self.direction, self.spread
+        for (x0, y0, right_in, right_sides), (x1, y1, left_in, left_sides) in pairs:
+            x, y, offset_in = x1 - x0, y1 - y0, left_in + right_in
+            squared = x * x + y * y
+            if squared <= offset_in * offset_in:
+                continue
+            ahead = math.sqrt(squared - offset_in * offset_in)
+            dx, dy = (x * ahead + y * offset_in) / squared, (y * ahead - x * offset_in) / squared
+            if (
+                -spread <= dy * axis_x - dx * axis_y <= spread
+                and (left_sides is None or _lead_left(left_sides, dx, dy))
+                and (right_sides is None or _lead_left(right_sides, -dx, -dy))
+                and (line := self.through((x0 - dy * right_in, y0 + dx * right_in), (dx, dy)))
+            ):
+                yield line
 
 
-def _corners(region: Region, offset_in: float, sign: int) -> list[_Stop]:
+def _lead_left(sides: _Sides, dx: float, dy: float) -> bool:
+    ax, ay, bx, by = sides
+    return ay * dx - ax * dy >= -_ROUNDING and by * dx - bx * dy >= -_ROUNDING
+
+
+def _corners(region: Region, offset_in: float, sign: int, among: Container[Point] | None = None) -> list[_Stop]:
     """A line must stay off an obstacle (`sign` 1) but on an end (-1), so an end's stops face the other way."""
-    if len(region.points) == 1:
-        return [_Stop(*region.centre, offset_in)]
-    corners = [point for number, point in enumerate(region.points) if point != region.points[number - 1]]
-    stops = []
+    points = region.points
+    if len(points) == 1 or not (corners := [at for number, at in enumerate(points) if at != points[number - 1]]):
+        return [(*points[0], offset_in, None)]
+    stops: list[_Stop] = []
     for number, here in enumerate(corners):
-        before, after = corners[number - 1], corners[(number + 1) % len(corners)]
-        (x, y), back, on = here, sign / math.dist(here, before), sign / math.dist(here, after)
-        sides = (before[0] - x) * back, (before[1] - y) * back, (after[0] - x) * on, (after[1] - y) * on
-        stops.append(_Stop(x, y, offset_in, sides))
-    return stops or [_Stop(*region.points[0], offset_in)]
+        if among is None or here in among:
+            before, after = corners[number - 1], corners[(number + 1) % len(corners)]
+            (x, y), back, on = here, sign / math.dist(here, before), sign / math.dist(here, after)
+            sides = (before[0] - x) * back, (before[1] - y) * back, (after[0] - x) * on, (after[1] - y) * on
+            stops.append((x, y, offset_in, sides))
+    return stops
 
 
 def between(viewer: Region, target: Region, obstacles: Iterable[AnyRegion]) -> list[AnyRegion]:
@@ -195,12 +200,11 @@ def sight(viewer: Region, target: Region, obstacles: Iterable[AnyRegion]) -> Sig
 
 def screens(obstacle: Region, eye: Point, region: Region) -> bool:
     """Whether the obstacle meets some line from the eye to a point of a disc or a convex polygon."""
-    cone = Region([eye, *flanks(region, eye)])
-    return (
-        any(crosses(obstacle, eye, flank) for flank in cone.points[1:])
-        or any(map(cone.holds, obstacle.points))
-        or overlaps(region, obstacle)
-    )
+    sides = flanks(region, eye)
+    if any(crosses(obstacle, eye, flank) for flank in sides) or overlaps(region, obstacle):
+        return True
+    near = [point for point in obstacle.points if within(off_segment_in(point, eye, region.centre), region.reach_in)]
+    return bool(near) and any(map(Region([eye, *sides]).holds, near))
 
 
 def critical_lines(viewer: Region, target: Region, obstacles: Iterable[Region]) -> Iterator[Segment]:

@@ -66,9 +66,11 @@ class Crossfire(BetweenFormations):
         lines = Sightlines(scene, targets + friends)
         marks: Sequence[Region] = [hull(targets)] if self.gaps and targets else targets
         crossings: dict[str, Crossing] = {}
+        crowd = corridor(unit.figures)
         for friend in friends if sees else ():
-            crossing = None if friend.squad_id in crossings else _crossing(shooters, marks, friend)
-            if crossing and lines.sees_any([friend], targets):
+            if friend.squad_id in crossings or not (crossed := between(crowd, friend, marks)):
+                continue
+            if (crossing := _crossing(shooters, crossed, friend)) and lines.sees_any([friend], targets):
                 crossings[friend.squad_id] = crossing
 
         closest = nearest(friends, shooters) if friends and not crossings and scene.is_measured else None

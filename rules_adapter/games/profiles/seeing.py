@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from ...geometry import Region, between, disc, hull, overlaps, sightings, within
+from ...geometry import SLACK_IN, Region, between, disc, hull, overlaps, sightings, within
 from ...geometry.gaps import least_gap_in
-from ...pieces import ids
 from .measuring import measure
-from .settings import Battle, Model, Piece, profile_of
+from .settings import Battle, Model, Piece, Unit, profile_of
 from .solids import SKY_IN, Look, Solid, look, terrain_solids
 
 BASE_THICKNESS_IN = 0.15
@@ -32,23 +31,22 @@ class Lookout:
         if self.rule.whole_units_block:
             parties = {model.squad_id for model in (*viewers, *targets)}
             others = scene.squads_near(ends, but=parties)
-            self.crowd = [self._solid(unit.id, hull(unit.figures), unit.figures) for unit in others]
+            self.crowd = [self._outline(unit) for unit in others]
             ignored |= {unit.id for unit in others}
         self.crowd += map(self.figure, scene.figures_near(ends, wanted=lambda model: model.squad_id not in ignored))
         self._by_ground = {solid.ground: solid for solid in self.crowd}
         self._looks: dict[tuple[Model, Model], Look] = {}
         self._insides: dict[tuple[Model, Piece], bool] = {}
 
-    def _solid(self, name: str, ground: Region, models: Sequence[Model]) -> Solid:
-        if self.rule.kind == "flat":
-            return Solid(name, ground, 0, 1)
-        bottom_in, top_in = min(m.z_in for m in models), max(m.z_in + m.height_in for m in models)
-        return Solid(
-            name, ground, min(bottom_in + BASE_THICKNESS_IN, top_in) if self.rule.from_head else bottom_in, top_in
-        )
+    def _outline(self, unit: Unit) -> Solid:
+        parts = list(map(self.figure, unit.figures))
+        return Solid(unit.id, hull(unit.figures), min(s.bottom_in for s in parts), max(s.top_in for s in parts))
 
     def figure(self, model: Model) -> Solid:
-        return self._solid(model.id, model, (model,))
+        if self.rule.kind == "flat":
+            return Solid(model.id, model, 0, 1)
+        unseen_in = min(BASE_THICKNESS_IN, model.height_in) if self.rule.from_head else 0
+        return Solid(model.id, model, model.z_in + unseen_in, model.z_in + model.height_in)
 
     def eye(self, model: Model) -> Solid:
         if not self.rule.from_head or self.rule.kind == "flat":
@@ -58,6 +56,8 @@ class Lookout:
 
     def is_in(self, model: Model, piece: Piece) -> bool:
         """In an obscuring area by any part of the base; otherwise in or on a piece by its centre."""
+        if least_gap_in(model, piece) > 0:
+            return False
         if (model, piece) not in self._insides:
             self._insides[model, piece] = overlaps(model, piece) if self._obscures(piece) else piece.holds(model.centre)
         return self._insides[model, piece]
@@ -112,7 +112,7 @@ class Lookout:
             solids = self.crowd + [solid for piece in self.pieces for solid in self._terrain(piece, ends)]
             tall = (solid for solid in solids if solid.bottom_in <= lowest_in and solid.top_in >= highest_in)
             walls = [solid.ground for solid in tall]
-        figure, seen_by = self.scene.figure, self.scene.measured.remember(("seen", *ids(ends)), dict[str, str])
+        figure, seen_by = self.scene.figure, self.scene.measured.remember("who saw whom", dict[str, str])
         likely = {figure(target): figure(viewer) for target, viewer in seen_by.items()}
         seen = sightings(self.viewers, self.targets, self.look, walls, likely, lambda model: self.eye(model).ground)
         seen_by |= {target.id: viewer.id for target, viewer in seen.items()}
@@ -120,5 +120,5 @@ class Lookout:
 
     def nearest_seeing(self, target: Model) -> Model:
         """For a target that is seen."""
-        viewers = sorted(self.viewers, key=lambda viewer: round(least_gap_in(viewer, target), 6))
+        viewers = sorted(self.viewers, key=lambda viewer: round(least_gap_in(viewer, target) / SLACK_IN))
         return next(viewer for viewer in viewers if self.look(viewer, target))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import Literal
 
 from pydantic import Field
@@ -93,8 +92,12 @@ def _protection(lookout: Lookout, seen: Sequence[Model]) -> tuple[bool | None, b
     allowed = (len(lookout.targets) - 1) // 2 if rule.most_of_unit else 0
 
     def unit_has(has: Callable[[Lookout, CoverRule, Model, Model], bool]) -> bool:
-        lacking = (target for target in seen if not has(lookout, rule, lookout.nearest_seeing(target), target))
-        return bool(seen) and next(islice(lacking, allowed, None), None) is None
+        lacking = 0
+        for number, target in enumerate(seen):
+            if lacking > allowed or lacking + len(seen) - number <= allowed:  # the rest cannot change it
+                break
+            lacking += not has(lookout, rule, lookout.nearest_seeing(target), target)
+        return bool(seen) and lacking <= allowed
 
     return unit_has(cover.has_cover), None if rule.obscured_beyond_in is None else unit_has(cover.is_obscured)
 

@@ -76,22 +76,15 @@ def look(viewer: Solid, target: Solid, solids: Sequence[Solid]) -> Look:
     by_ground: dict[Region, list[Solid]] = {}
     for solid in solids:
         by_ground.setdefault(solid.ground, []).append(solid)
-    walls, partial, low = [], [], []
-    for ground in between(viewer.ground, target.ground, by_ground):
-        lowest_in, (least_top_in, most_top_in) = _heights_over(ground, viewer, target)
-        stack = by_ground[ground]
-        if any(solid.bottom_in <= lowest_in + SLACK_IN and solid.top_in >= most_top_in - SLACK_IN for solid in stack):
-            walls.append(ground)
-        elif all(solid.top_in < least_top_in for solid in stack):
-            low.append(ground)
-        else:
-            partial.append(ground)
+    walls, partial, low = _by_height(viewer, target, by_ground)
     flat = sight(viewer.ground, target.ground, walls)
     if flat.line is None:
         return Look(None, blockers=tuple(by_ground[ground][0] for ground in flat.blockers))
     if math.dist(*flat.line) <= SLACK_IN:
         level_in = min(viewer.top_in, target.top_in)
         return Look(flat.line, (max(level_in, viewer.bottom_in), max(level_in, target.bottom_in)))
+    if not partial and not low and viewer.top_in == target.top_in:
+        return Look(flat.line, (viewer.top_in, target.top_in))
     near = [solid for ground in (*partial, *low, *walls) for solid in by_ground[ground]]
     blockers: set[str] = set()
     for line in _ground_lines(viewer.ground, target.ground, flat.line, walls, partial):
@@ -100,23 +93,37 @@ def look(viewer: Solid, target: Solid, solids: Sequence[Solid]) -> Look:
     return Look(None, blockers=tuple(solid for solid in near if solid.name in blockers))
 
 
-def _heights_over(ground: Region, viewer: Solid, target: Solid) -> tuple[float, tuple[float, float]]:
-    """Where lines pass over this ground: a height that none is below, and bounds on the height of the highest."""
-    lowest_in = min(viewer.bottom_in, target.bottom_in)
-    if viewer.top_in == target.top_in:
-        return lowest_in, (viewer.top_in, viewer.top_in)
+def _by_height(
+    viewer: Solid, target: Solid, by_ground: dict[Region, list[Solid]]
+) -> tuple[list[Region], list[Region], list[Region]]:
+    """The grounds in between: too tall to see over, of a height that may matter, and too low to."""
+    floor_in = min(viewer.bottom_in, target.bottom_in) + SLACK_IN
     tall, short = (viewer, target) if viewer.top_in > target.top_in else (target, viewer)
     way = heading(bearing_deg(tall.ground.centre, short.ground.centre))
-    tall_ends, ends, short_ends = (each.extent(way) for each in (tall.ground, ground, short.ground))
+    tall_ends, short_ends = tall.ground.extent(way), short.ground.extent(way)
+    is_sloped = tall.top_in > short.top_in and tall_ends[1] < short_ends[0]  # side by side, a line may run either way
 
-    def height_in(furthest: bool) -> float:
-        near = max(ends[furthest] - tall_ends[not furthest], 0)
-        far = max(short_ends[not furthest] - ends[furthest], 0)
-        return short.top_in + (tall.top_in - short.top_in) * (far / (near + far) if near + far else not furthest)
+    def highest_in(after_tall_in: float, before_short_in: float) -> float:
+        if after_tall_in <= 0 or before_short_in <= 0:
+            return tall.top_in if after_tall_in <= 0 else short.top_in
+        return short.top_in + (tall.top_in - short.top_in) * before_short_in / (after_tall_in + before_short_in)
 
-    if tall_ends[1] >= short_ends[0]:  # side by side, so a line may run either way
-        return lowest_in, (short.top_in, tall.top_in)
-    return lowest_in, (height_in(furthest=True), height_in(furthest=False))
+    walls, partial, low = [], [], []
+    for ground in between(viewer.ground, target.ground, by_ground):
+        least_in, most_in = short.top_in, tall.top_in
+        if is_sloped:
+            first, last = ground.extent(way)
+            least_in = highest_in(last - tall_ends[0], short_ends[0] - last)
+            most_in = highest_in(first - tall_ends[1], short_ends[1] - first)
+        is_low = True
+        for solid in by_ground[ground]:
+            if solid.bottom_in <= floor_in and solid.top_in >= most_in - SLACK_IN:
+                walls.append(ground)
+                break
+            is_low &= solid.top_in < least_in
+        else:
+            (low if is_low else partial).append(ground)
+    return walls, partial, low
 
 
 def _ground_lines(
