@@ -1,0 +1,49 @@
+// Requests to the API.
+
+export const API = "/api/v1";
+
+/** The server's typed error, or a failure to reach it. */
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor(problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}
+
+/** @param {string} method @param {string} path @param {FormData | object} [body] */
+export async function send(method, path, body) {
+  const content = body === undefined || body instanceof FormData
+    ? { body }
+    : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(API + path, { method, ...content }).catch(() => {
+    throw new Refusal({ error: "offline", message: "tapeless is not answering. Is the laptop awake, and on this Wi-Fi?" });
+  });
+  if (response.ok) return response;
+  const unexplained = { error: "failed", message: `The server failed, with status ${response.status}.` };
+  throw new Refusal(await response.json().catch(() => unexplained));
+}
+
+/** @param {string} path @returns {Promise<any>} */
+export const get = async (path) => (await send("GET", path)).json();
+
+/** @param {string} path @param {FormData | object} [body] @returns {Promise<any>} */
+export const post = async (path, body) => (await send("POST", path, body)).json();
+
+/**
+ * A list repeats its field, and an empty value is left out.
+ * @param {Record<string, string | Blob | (string | Blob)[] | null | undefined>} fields
+ */
+export function formOf(fields) {
+  const form = new FormData();
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values].flat()) if (value) form.append(name, value);
+  }
+  return form;
+}
+
+/** @param {Blob} photo @returns {Promise<HeldPhoto>} */
+export const holdPhoto = (photo) => post("/photos", formOf({ photo }));
+
+/** @param {unknown} error @param {string[]} kinds */
+export const isRefusal = (error, ...kinds) => error instanceof Refusal && kinds.includes(error.problem.error);

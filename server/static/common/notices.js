@@ -1,0 +1,37 @@
+// Passing messages, waits and dialogs.
+
+import { fill, h } from "./dom.js";
+import { iconButton } from "./icons.js";
+
+const SHORTEST_NOTICE_MS = 2500;
+const MS_PER_LETTER = 55;
+
+/** A dialog covers everything else, so a notice must be put inside it. @param {HTMLElement} notice */
+function putOnTop(notice) {
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(notice);
+}
+
+/** @param {string} text */
+export function notify(text, refused = false) {
+  document.querySelector(".notice")?.remove();
+  const notice = h("p", { className: refused ? "notice refused" : "notice", role: refused ? "alert" : "status" }, text);
+  putOnTop(notice);
+  setTimeout(() => notice.remove(), SHORTEST_NOTICE_MS + MS_PER_LETTER * text.length);
+}
+
+/** @template T @param {string} text @param {Promise<T>} work */
+export function waitFor(text, work) {
+  const notice = h("p", { className: "waiting", role: "status" }, text);
+  putOnTop(notice);
+  return work.finally(() => notice.remove());
+}
+
+/** @param {string} title @param {Child[]} children */
+export function openDialog(title, children, className = "") {
+  const dialog = h("dialog", { className, "aria-label": title });
+  fill(dialog, h("header", {}, h("h2", {}, title), iconButton("close", "Close", () => dialog.close())), ...children);
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

@@ -1,0 +1,95 @@
+// One screen to show the opponent: the verdict, the rule, the margin and the evidence.
+
+import { send } from "../common/api.js";
+import { button, fill, h, hint, photoButton, row } from "../common/dom.js";
+import { extentOf } from "../common/geometry.js";
+import { notify, openDialog } from "../common/notices.js";
+import { headline, isInDoubt, nameOf, spoken, toneOf } from "../common/words.js";
+import { Stage } from "../stage/stage.js";
+import { findingsList } from "./findings.js";
+import { addPhotos } from "./photos.js";
+import { sideView } from "./side-view.js";
+
+/** @import { Match } from "./match.js" */
+
+/** @type {HTMLDialogElement | null} */
+let shownDialog = null;
+let lastShown = "[]";
+
+/** @param {Match} match @param {string} title */
+function openEvidence(match, title) {
+  const stage = new Stage();
+  const panel = h("section", { className: "panel stack" });
+  const dialog = openDialog(title, [stage.element, panel], "screen dispute");
+  /** @param {Answer} answer @param {Child[]} actions */
+  const show = (answer, ...actions) => {
+    match.paint(stage, false);
+    stage.drawShapes(answer.overlay);
+    stage.frame(extentOf(answer.overlay));
+    fill(panel,
+      h("p", { className: `verdict ${toneOf(answer)}` }, headline(answer)),
+      h("p", {}, answer.why),
+      findingsList(answer),
+      answer.side_view && sideView(answer.side_view),
+      ...actions,
+      ...answer.readings.map((reading) => hint(`Our reading: ${reading}`)));
+  };
+  return { dialog, show };
+}
+
+/** @param {Match} match @param {Question} question @param {Answer} answer */
+export function openDispute(match, question, answer) {
+  const parties = [question.from ?? question.unit, question.to].filter(Boolean).map((id) => nameOf(match.table, id));
+  const { dialog, show } = openEvidence(match, [spoken(question.ask), parties.join(" to ")].filter(Boolean).join(": "));
+
+  /** @param {string} [outcome] */
+  async function log(outcome) {
+    await match.write("rulings", { question, at: match.past?.number, outcome });
+    dialog.close();
+    notify("The ruling is in the log.");
+  }
+
+  /** @param {File[]} files */
+  async function lookCloser(files) {
+    await addPhotos(match, files);
+    const [outcome] = await match.ask([question]);
+    if (outcome.problem) notify(outcome.problem.message, true);
+    answer = outcome.answer ?? answer;
+    render();
+  }
+
+  function rollOff() {
+    const sides = match.sides.length > 1 ? match.sides : ["the asker", "the opponent"];
+    const winners = sides.map((side) => button(`${spoken(side)} won`, () => log(`${spoken(side)} won the roll-off`)));
+    show(answer, hint("Each player rolls a die, and the higher has the call."), row(...winners, button("Back", render)));
+  }
+
+  async function broadcast() {
+    lastShown = JSON.stringify([answer.why]);
+    await send("PUT", `${match.path}/shown`, [question]);
+    dialog.addEventListener("close", () => send("PUT", `${match.path}/shown`, []), { once: true });
+    notify("Every screen shows it until you close this one.");
+  }
+
+  function render() {
+    if (!match.isPlayer) return show(answer);
+    const closer = !match.past && photoButton("Take a closer photo", lookCloser, { capture: true, className: "main" });
+    show(answer,
+      isInDoubt(answer) && row(closer, button("Roll off", rollOff)),
+      row(button("Log the ruling", () => log(), isInDoubt(answer) ? "" : "main"), !match.past && button("Show on all screens", broadcast)));
+  }
+
+  render();
+}
+
+/** What another device has put on all screens. @param {Match} match @param {Answer[]} answers */
+export function showAnswers(match, answers) {
+  const shown = JSON.stringify(answers.map(({ why }) => why));
+  if (shown === lastShown) return;
+  lastShown = shown;
+  shownDialog?.close();
+  if (!answers.length || match.past) return;
+  const { dialog, show } = openEvidence(match, "Shown to everyone");
+  shownDialog = dialog;
+  show({ ...answers[0], overlay: answers.flatMap(({ overlay }) => overlay) });
+}

@@ -1,0 +1,53 @@
+// A transparent page for OBS: the turn, the last event, and whatever the players show. It lines up with the video.
+
+import { fill, h } from "./common/dom.js";
+import { clockText, headline, toneOf } from "./common/words.js";
+import { connect } from "./game/connection.js";
+import { fromAbove, zoomed } from "./stage/camera.js";
+import { Layer } from "./stage/layer.js";
+
+const EVENT_MS = 12_000;
+const NEWS = ["state", "ruling", "note"];
+
+const query = new URLSearchParams(location.search);
+const layer = new Layer("answer");
+const [clock, news, ruling] = ["clock", "news", "ruling"].map((className) => h("p", { className }));
+/** @type {Game | null} */
+let game = null;
+/** @type {Answer[]} */
+let answers = [];
+let timer = 0;
+
+function draw() {
+  if (!game) return;
+  const { table, zones } = game.board;
+  const camera = game.picture?.calibration ?? fromAbove(table.mat);
+  const [width, height] = camera.size_px;
+  const scale = Math.min(innerWidth / width, innerHeight / height);
+  const margin = (/** @type {number} */ spare) => (spare + scale) / 2;
+  layer.follow(zoomed(camera, scale, [margin(innerWidth - width * scale), margin(innerHeight - height * scale)], [innerWidth, innerHeight]));
+  const pieces = query.get("pieces") === "no" ? { mat: table.mat } : { ...table, terrain: [...table.terrain, ...zones] };
+  layer.show({ table: pieces, shapes: answers.flatMap(({ overlay }) => overlay) });
+  fill(clock, clockText(game.board.clock));
+  fill(ruling, ...answers.flatMap((answer) => [h("strong", { className: toneOf(answer) }, headline(answer)), answer.why]));
+}
+
+document.querySelector("svg")?.append(layer.element);
+document.body.append(h("div", { className: "captions" }, ruling, news, clock));
+addEventListener("resize", draw);
+connect(query.get("game") ?? "current", {
+  game(newer) {
+    game = newer;
+    draw();
+  },
+  shown(shown) {
+    answers = shown.answers;
+    draw();
+  },
+  entry(/** @type {Entry} */ { kind, text }) {
+    if (!NEWS.includes(kind)) return;
+    fill(news, text);
+    clearTimeout(timer);
+    timer = setTimeout(() => fill(news), EVENT_MS);
+  },
+});

@@ -1,0 +1,168 @@
+// The table on the screen, as a photo or a map, with pinch and pan.
+
+import { fill, h, svg } from "../common/dom.js";
+import { apart, boundsOf, centreOf, cornersOf, gapTo, middleOf, outlineOf, rectangle } from "../common/geometry.js";
+import { lengths } from "../common/words.js";
+import { fromAbove, samePose, toPixel, toTable, zoomed } from "./camera.js";
+import { listenForGestures } from "./gestures.js";
+import { Layer } from "./layer.js";
+import { areaMark, gridMark } from "./marks.js";
+
+const FINGER_PX = 24;
+const LEAST_ZOOM = 0.4;
+const MOST_ZOOM = 24;
+const MOST_FRAMING_ZOOM = 5;
+const FRAMING_SHARE = 0.7;
+/** Below this, a model's id would hide its base. */
+const IDS_PX_PER_IN = 34;
+
+export class Stage {
+  /** @type {Tool} */
+  tool = {};
+  /** Set while the player is asked to point at something, which sets the tool aside. @type {{tool: Tool, cancel: () => void} | null} */
+  picking = null;
+  /** From the table to the screen. */
+  camera = fromAbove({ width_in: 1, depth_in: 1 });
+  banner = h("div", { className: "banner" });
+  controls = h("div", { className: "controls" });
+
+  #image = svg("image", { preserveAspectRatio: "none" });
+  #ground = svg("g", { class: "ground" });
+  #pieces = new Layer("pieces");
+  #answer = new Layer("answer");
+  #marked = svg("g");
+  #canvas = svg("svg", { class: "canvas" }, this.#image, this.#ground, this.#pieces.element, this.#answer.element, this.#marked);
+  element = h("div", { className: "stage" }, this.#canvas, this.banner, this.controls);
+
+  /** From the table to the picture. */
+  #source = this.camera;
+  #mat = { width_in: 1, depth_in: 1 };
+  #scale = 1;
+  /** @type {Point} */
+  #shift = [0, 0];
+  /** What the view keeps in frame, until the player moves it. @type {number[][] | null} */
+  #framed = [];
+  /** @type {Record<string, import("./marks.js").Mark[]>} */
+  #marks = {};
+
+  /** `fill` is the share of the stage that the whole table takes. */
+  constructor({ fill = 0.94 } = {}) {
+    this.fill = fill;
+    new ResizeObserver(() => this.#update()).observe(this.element);
+    listenForGestures(this.#canvas, {
+      tap: (pixel) => this.#onTable(pixel, (at) => (this.picking?.tool ?? this.tool).tap?.(at)),
+      grab: (pixel) => {
+        const drag = this.#onTable(pixel, (at) => (this.picking?.tool ?? this.tool).grab?.(at));
+        return drag ? { ...drag, move: (to) => this.#onTable(to, drag.move) } : null;
+      },
+      zoom: (from, to, factor) => this.#zoom(from, to, factor),
+    });
+  }
+
+  /** @param {Mat} mat @param {{url: string, camera: Camera} | null} photo Null shows the map. */
+  setBackdrop(mat, photo) {
+    const source = photo?.camera ?? fromAbove(mat);
+    if (!samePose(source, this.#source) || String(source.size_px) !== String(this.#source.size_px)) this.#framed ??= [];
+    [this.#source, this.#mat] = [source, mat];
+    this.element.classList.toggle("map", !photo);
+    if (photo && photo.url !== this.#image.getAttribute("href")) this.#image.setAttribute("href", photo.url);
+    this.#update();
+  }
+
+  /** @param {Table | null} table */
+  drawTable(table) {
+    this.#pieces.show(table && { table, shapes: [] });
+  }
+
+  /** @param {Shape[]} shapes */
+  drawShapes(shapes) {
+    const shown = shapes.map((shape) => (shape.text ? { ...shape, text: lengths.converted(shape.text) } : shape));
+    this.element.classList.toggle("answering", shapes.length > 0);
+    this.#answer.show(shapes.length ? { table: { mat: this.#mat }, shapes: shown } : null);
+  }
+
+  /** @param {import("./marks.js").Mark[]} marks They replace those of the same group. */
+  mark(marks, group = "tool") {
+    this.#marks[group] = marks;
+    this.#drawMarks();
+  }
+
+  /** Zooms to some points on the table, or with none to the whole of it. @param {number[][]} points */
+  frame(points = []) {
+    this.#framed = points;
+    this.#update();
+  }
+
+  /** Whether a finger at one point is on another. @param {Point} at @param {Point} point */
+  touches(at, point) {
+    return apart(toPixel(this.camera, at), toPixel(this.camera, point)) < FINGER_PX;
+  }
+
+  /** The model under a finger, or else the nearest within its width. @param {Point} at @param {Model[]} models */
+  modelAt(at, models) {
+    const finger = toPixel(this.camera, at);
+    const [nearest] = models
+      .map((model) => {
+        const onScreen = (/** @type {Point} */ [x, y]) => toPixel(this.camera, [x, y, model.z_in]);
+        return { model, gap: gapTo(outlineOf(model).map(onScreen), finger), off: apart(onScreen(centreOf(model)), finger) };
+      })
+      .filter(({ gap }) => gap < FINGER_PX * 0.6)
+      .sort((one, other) => one.gap - other.gap || one.off - other.off);
+    return nearest ? nearest.model : null;
+  }
+
+  /** @template T @param {Point} pixel @param {(at: Point) => T} act */
+  #onTable(pixel, act) {
+    const at = toTable(this.camera, pixel);
+    return at ? act([Number(at[0].toFixed(3)), Number(at[1].toFixed(3))]) : undefined;
+  }
+
+  /** The part of the picture that holds some points, or with none the mat. @param {number[][]} points */
+  #boxOf(points) {
+    const [width, height] = this.#source.size_px;
+    const pixels = (points.length ? points : cornersOf(this.#mat)).map((point) => toPixel(this.#source, point));
+    const seen = pixels.flat().every(Number.isFinite) ? pixels : rectangle([0, 0], [width, height]);
+    return boundsOf(seen.map(([x, y]) => [Math.max(-0.5, Math.min(width - 0.5, x)), Math.max(-0.5, Math.min(height - 0.5, y))]));
+  }
+
+  /** @param {number[][]} points */
+  #scaleToFit(points = []) {
+    const [[left, top], [right, bottom]] = this.#boxOf(points);
+    return Math.min(this.element.clientWidth / (right - left || 1), this.element.clientHeight / (bottom - top || 1));
+  }
+
+  /** @param {Point} from @param {Point} to @param {number} factor */
+  #zoom(from, to, factor) {
+    const whole = this.#scaleToFit();
+    const scale = Math.max(whole * LEAST_ZOOM, Math.min(whole * MOST_ZOOM, this.#scale * factor));
+    const shifted = (/** @type {number} */ axis) => to[axis] - ((from[axis] - this.#shift[axis]) * scale) / this.#scale;
+    [this.#shift, this.#scale, this.#framed] = [[shifted(0), shifted(1)], scale, null];
+    this.#update();
+  }
+
+  #update() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width || !height) return;
+    if (this.#framed) {
+      const whole = this.#scaleToFit() * this.fill;
+      const [x, y] = middleOf(this.#boxOf(this.#framed));
+      const close = Math.min(this.#scaleToFit(this.#framed) * FRAMING_SHARE, whole * MOST_FRAMING_ZOOM);
+      this.#scale = this.#framed.length ? Math.max(whole, close) : whole;
+      this.#shift = [width / 2 - x * this.#scale, height / 2 - y * this.#scale];
+    }
+    this.camera = zoomed(this.#source, this.#scale, this.#shift, [width, height]);
+    const [across, down] = this.#source.size_px;
+    const placed = { x: -0.5, y: -0.5, width: across, height: down, transform: `translate(${this.#shift}) scale(${this.#scale})` };
+    for (const [name, value] of Object.entries(placed)) this.#image.setAttribute(name, String(value));
+    fill(this.#ground, areaMark(cornersOf(this.#mat), "mat")(this.camera), gridMark(this.#mat)(this.camera));
+    const [x, y] = toTable(this.camera, [width / 2, height / 2]) ?? [0, 0];
+    this.element.classList.toggle("close", apart(toPixel(this.camera, [x, y]), toPixel(this.camera, [x + 1, y])) > IDS_PX_PER_IN);
+    this.#pieces.follow(this.camera);
+    this.#answer.follow(this.camera);
+    this.#drawMarks();
+  }
+
+  #drawMarks() {
+    fill(this.#marked, ...Object.values(this.#marks).flat().map((mark) => mark(this.camera)));
+  }
+}

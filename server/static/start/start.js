@@ -1,0 +1,98 @@
+// The first screen: a new game, or an earlier one.
+
+import { get, holdPhoto, post, send } from "../common/api.js";
+import { button, fill, h, hint, item, labelled, photoButton, row, select, textInput } from "../common/dom.js";
+import { iconButton } from "../common/icons.js";
+import { notify, waitFor } from "../common/notices.js";
+import { clockText, counted } from "../common/words.js";
+import { showGame } from "../game/screen.js";
+import { openCalibration } from "./calibration.js";
+
+/** @typedef {{id: string, title: string, updated: string, clock: Clock, models: number}} EarlierGame */
+
+const MATS = ["72x48", "60x44", "48x48", "44x30", "36x36", "30x22"];
+
+/** @param {string} id */
+async function openGame(id) {
+  await showGame(id, await get("/session"));
+  history.pushState(null, "", `/?game=${encodeURIComponent(id)}`);
+}
+
+/** @param {Session} session */
+export async function showStart(session) {
+  /** @type {[Rules[], {mat: Mat | null, game: string}, EarlierGame[]]} */
+  const [games, defaults, earlier] = await Promise.all([get("/rules"), get("/defaults"), get("/games")]);
+  const isPlayer = session.role === "player";
+  const list = h("div", { className: "list" }, ...earlier.map((game) => earlierItem(game, isPlayer)));
+  fill(document.body, h("main", { className: "start stack" },
+    h("h1", {}, h("img", { src: "/static/icon.svg", alt: "" }), "tapeless"),
+    ...(isPlayer ? newGame(session, games, defaults) : [hint("You are watching. Games appear here once they begin.")]),
+    earlier.length > 0 && h("h2", {}, "Earlier games"),
+    list,
+    h("a", { href: "/docs", className: "hint" }, "API reference")));
+}
+
+/** @param {Session} session @param {Rules[]} games @param {{mat: Mat | null, game: string}} defaults */
+function newGame(session, games, defaults) {
+  const presets = h("div", { className: "mats" });
+  const mat = textInput("", setMat, { placeholder: "180x120cm" });
+  const usual = defaults.game === "generic" ? (localStorage.game ?? defaults.game) : defaults.game;
+  const game = select(games.map(({ id, title }) => [id, title]), usual, (id) => {
+    setMat(games.find((each) => each.id === id)?.mat_in?.join("x") ?? mat.value);
+  });
+
+  /** @param {string} size */
+  function setMat(size) {
+    mat.value = size;
+    for (const preset of presets.children) preset.setAttribute("aria-pressed", String(preset.textContent === size.replace("x", "×")));
+  }
+
+  function setup() {
+    Object.assign(localStorage, { game: game.value, mat: mat.value });
+    return { game: game.value, mat: mat.value.trim() };
+  }
+
+  /** @param {File[]} files */
+  async function fromFiles(files) {
+    openCalibration(await waitFor("Sending the photo…", Promise.all(files.map(holdPhoto))), setup(), openGame);
+  }
+
+  async function fromCamera() {
+    openCalibration([await post("/camera/photos")], setup(), async (id) => {
+      await send("PUT", "/camera", { game: id });
+      await openGame(id);
+    });
+  }
+
+  async function withoutPhoto() {
+    if (!mat.value) return notify("Choose the mat first.", true);
+    await openGame((await post("/games", setup())).id);
+  }
+
+  fill(presets, ...MATS.map((size) => button(size.replace("x", "×"), () => setMat(size), "chip")));
+  setMat(defaults.mat ? `${defaults.mat.width_in}x${defaults.mat.depth_in}` : (localStorage.mat ?? ""));
+  return [
+    hint("Photograph the table from as high as you can reach, with the whole mat in view if you can."),
+    h("section", { className: "card stack" },
+      labelled("Game", game),
+      h("fieldset", {}, h("legend", {}, "Mat, in inches, near edge first"), presets),
+      labelled("Or any size", mat),
+      session.camera && button(`Use the camera (${session.camera.name})`, fromCamera, "main"),
+      photoButton("Take a photo", fromFiles, { capture: true, className: session.camera ? "" : "main" }),
+      row(photoButton("Upload photos", fromFiles), button("No photo", withoutPhoto))),
+  ];
+}
+
+/** @param {EarlierGame} game @param {boolean} canDelete */
+function earlierItem({ id, title, updated, clock, models }, canDelete) {
+  const when = new Date(updated).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+  const discard = async () => {
+    if (!confirm(`Delete the game of ${when}?`)) return;
+    await send("DELETE", `/games/${encodeURIComponent(id)}`);
+    element.remove();
+  };
+  const element = h("div", { className: "beside" },
+    item(title, `${clockText(clock)} · ${counted(models, "model")} · ${when}`, () => openGame(id), "tall"),
+    canDelete && iconButton("close", "Delete", discard));
+  return element;
+}

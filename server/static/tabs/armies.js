@@ -1,0 +1,114 @@
+// Choosing models on the table, dragging them, and the list of units.
+
+import { button, fold, h, hint, item, row, segments } from "../common/dom.js";
+import { apart, centreOf, encloses } from "../common/geometry.js";
+import { counted, nameOf, spoken } from "../common/words.js";
+import { baseName } from "../forms/fields.js";
+import { modelMark } from "../stage/marks.js";
+import { pickPoint, pickPoints } from "../stage/picking.js";
+import { modelsEditor } from "./models.js";
+import { openRegiment } from "./regiment.js";
+import { openSavedArmies } from "./saved-armies.js";
+
+/** @import { Match } from "../game/match.js" */
+
+const MODES = { units: "Units", models: "Models" };
+/** @type {Base} */
+const USUAL_BASE = { shape: "round", diameter_mm: 32 };
+/** A missed model is taken to be like one that stands this near, and in its unit. */
+const COMRADE_IN = 3;
+
+/** @param {Match} match @returns {Tab} */
+export function armiesTab(match) {
+  const { stage } = match;
+  let mode = "units";
+  /** @type {string[]} */
+  let chosenIds = [];
+
+  const everyone = () => [...match.table.models, ...match.table.doubtful];
+  const chosen = () => everyone().filter(({ id }) => chosenIds.includes(id));
+  const choose = match.showing((/** @type {{id: string}[]} */ models) => (chosenIds = models.map(({ id }) => id)));
+
+  /** @param {Point} by */
+  function markChosen([dx, dy] = [0, 0]) {
+    stage.mark(chosen().map((model) => modelMark({ ...model, x_in: model.x_in + dx, y_in: model.y_in + dy }, "chosen")));
+  }
+
+  /** @param {Point} at */
+  function tap(at) {
+    const model = stage.modelAt(at, everyone());
+    const isPlaying = model && match.table.models.includes(model);
+    choose(model ? (mode === "units" && isPlaying && model.unit ? match.members(model.unit) : [model]) : []);
+  }
+
+  /** Only what is already chosen can be dragged, so that panning moves nobody. @param {Point} start @returns {Drag | null} */
+  function grab(start) {
+    if (!stage.modelAt(start, chosen())) return null;
+    /** @type {Point} */
+    let by_in = [0, 0];
+    return {
+      move: (at) => markChosen((by_in = [at[0] - start[0], at[1] - start[1]])),
+      drop: () => match.write("corrections", { corrections: [{ do: "move", models: chosenIds, by_in }], as_move: !match.live.picture })
+        .finally(() => markChosen()),
+      cancel: () => markChosen(),
+    };
+  }
+
+  async function lasso() {
+    const loop = await pickPoints(stage, "Draw round the models.", { closed: true });
+    if (loop) choose(everyone().filter((model) => encloses(loop, centreOf(model))));
+  }
+
+  async function addModel() {
+    const at = await pickPoint(stage, "Tap the middle of its base.");
+    if (!at) return;
+    const nearest = [...match.table.models].sort((one, other) => apart(centreOf(one), at) - apart(centreOf(other), at)).at(0);
+    const comrade = nearest && apart(centreOf(nearest), at) < COMRADE_IN ? { unit: nearest.unit, facing_deg: nearest.facing_deg } : {};
+    const { created } = await match.correct({ do: "add_model", x_in: at[0], y_in: at[1], base: nearest?.base ?? USUAL_BASE, ...comrade });
+    choose(created.map((id) => ({ id })));
+  }
+
+  /** @param {Unit} unit */
+  function unitItem({ id, side }) {
+    const members = match.members(id);
+    const detail = [side && spoken(side), `${members.length} on ${baseName(members[0].base)} mm`].filter(Boolean).join(" · ");
+    return item(nameOf(match.table, id), detail, () => choose(members));
+  }
+
+  function overview() {
+    const { doubtful, models } = match.table;
+    const unsure = [...doubtful, ...models.filter(({ doubts }) => doubts.length)];
+    const loose = models.filter(({ unit }) => !unit);
+    return [
+      row(button("Lasso", lasso), button("Add a model", addModel), button("Regiment", () => openRegiment(match, [], choose))),
+      hint("Tap to edit, then drag to move. The units that the scan proposed stand until you change them."),
+      h("div", { className: "list" },
+        unsure.length > 0 && item("To check", counted(unsure.length, "dashed base"), () => choose(unsure), "too_close"),
+        ...match.units.map(unitItem),
+        loose.length > 0 && item("In no unit", counted(loose.length, "model"), () => choose(loose))),
+      absentList(match),
+      button("Saved armies", () => openSavedArmies(match)),
+    ];
+  }
+
+  return {
+    tool: { tap, grab },
+    render() {
+      markChosen();
+      const modes = segments(MODES, mode, match.showing((name) => ([mode, chosenIds] = [name, []])));
+      return [modes, ...(chosen().length ? modelsEditor(match, chosen(), choose) : overview())];
+    },
+  };
+}
+
+/** Casualties and reserves, by unit. @param {Match} match */
+function absentList(match) {
+  /** @type {Map<string, string[]>} */
+  const groups = new Map();
+  for (const { model, fate } of match.game.board.absent.filter(({ fate }) => fate !== "not_a_model")) {
+    const title = `${nameOf(match.table, model.unit ?? model.id)}, ${fate === "reserve" ? "in reserve" : "lost"}`;
+    groups.set(title, [...(groups.get(title) ?? []), model.id]);
+  }
+  const items = [...groups].map(([title, models]) => item(title, `Bring back ${models.length}`, () => match.correct({ do: "restore", models })));
+  return items.length > 0 && fold("Off the table", h("div", { className: "list" }, ...items));
+}

@@ -1,0 +1,114 @@
+// Tap one model or unit, then another. Nothing is measured until then.
+
+import { button, h, labelled, segments, select } from "../common/dom.js";
+import { rangeRing } from "../common/geometry.js";
+import { lengths, nameOf, spoken } from "../common/words.js";
+import { lengthField } from "../forms/fields.js";
+import { modelMark } from "../stage/marks.js";
+import { Answers } from "./answers.js";
+import { lacking, questionAbout, questionForm } from "./question.js";
+import { tape } from "./tape.js";
+
+const MODES = { models: "Models", units: "Units", points: "Points" };
+const USUAL_RANGE_IN = 12;
+
+/** @param {import("../game/match.js").Match} match @returns {Tab} */
+export function askTab(match) {
+  const { stage } = match;
+  const answers = new Answers(match);
+  const points = tape(match);
+  let mode = "models";
+  /** The ids of the one or two models that were tapped. @type {string[]} */
+  let tapped = [];
+  /** What is asked of one party alone: "cohesion", "ring" or "view". */
+  let single = "";
+  /** A question from the game's whole list. @type {Question | null} */
+  let custom = null;
+  /** @type {number | null} */
+  let range_in = null;
+
+  const models = () => tapped.flatMap((id) => match.members(id));
+  const partyOf = (/** @type {Model} */ model) => (mode === "units" && model.unit) || model.id;
+  const about = (/** @type {string} */ ask) => questionAbout(match, ask, models(), mode === "units");
+  const withRange = () => (range_in === null ? {} : { [`range_${lengths.unit}`]: lengths.shown(range_in) });
+
+  /** @param {Point} at */
+  function tap(at) {
+    if (custom) return;
+    const [model, [first]] = [stage.modelAt(at, match.table.models), models()];
+    if (!model || (tapped.length === 1 && first && partyOf(first) === partyOf(model))) tapped = [];
+    else tapped = tapped.length === 1 && first ? [first.id, model.id] : [model.id];
+    single = answers.open = "";
+    match.changed();
+  }
+
+  /** @returns {Question[]} */
+  function questions() {
+    if (custom) return lacking(match, custom).length ? [] : [custom];
+    if (models().length === 1) return single in match.rules.questions ? [about(single)] : [];
+    if (!models().length) return [];
+    return [about("distance"), ...(range_in === null ? [] : [{ ...about("range"), ...withRange() }]), about("sight"), about("arc")];
+  }
+
+  /** @returns {Shape[]} */
+  function ring() {
+    if (single !== "ring" || custom || !range_in || models().length !== 1) return [];
+    const runs = rangeRing(match.members(partyOf(models()[0])), range_in);
+    const toCentre = (/** @type {Point} */ [x, y]) => Math.hypot(x - match.table.mat.width_in / 2, y - match.table.mat.depth_in / 2);
+    const at_in = runs.flat().reduce((best, point) => (toCentre(point) < toCentre(best) ? point : best));
+    const lines = runs.map((points_in) => ({ shape: "line", points_in, tone: "from" }));
+    return [...lines, { shape: "label", at_in, text: `${lengths.shown(range_in)} ${lengths.unit}`, tone: "from" }];
+  }
+
+  function rangeField() {
+    return lengthField("Range", range_in, match.showing((inches) => {
+      range_in = inches;
+      if (models().length === 2) answers.open = "range";
+    }));
+  }
+
+  function questionList() {
+    const names = Object.keys(match.rules.questions).map((name) => [name, spoken(name)]);
+    const choose = match.showing((/** @type {string} */ name) => (custom = name ? about(name) : null));
+    return labelled(custom ? "Question" : "Other questions", select([["", "Choose…"], ...names], custom?.ask ?? "", choose));
+  }
+
+  /** @param {Model} model */
+  function singleChoices(model) {
+    const labels = { ...(model.unit && { cohesion: "Cohesion" }), ring: "Range ring", view: "All it sees" };
+    return segments(labels, single, match.showing((name) => {
+      single = name === single ? "" : name;
+      if (single === "ring") range_in ||= USUAL_RANGE_IN;
+    }));
+  }
+
+  /** @returns {Child[]} */
+  function partiesPanel() {
+    const [first, second] = models();
+    const [from, to] = models().map((model) => nameOf(match.table, partyOf(model)));
+    if (!first) {
+      const empty = !match.table.models.length && "No models yet. Take a photo, or add them under Armies.";
+      return [h("p", { className: "prompt" }, empty || `Tap one ${mode === "units" ? "unit" : "model"}, then another.`), questionList()];
+    }
+    const title = h("h2", {}, h("span", { className: "from" }, from), second ? " to " : h("small", {}, " Tap a target, or:"), h("span", { className: "to" }, to));
+    return [title, !second && singleChoices(first), ...answers.render((second || single === "ring") && rangeField()), questionList()];
+  }
+
+  return {
+    tool: {
+      tap: (at) => (mode === "points" ? points.tool?.tap?.(at) : tap(at)),
+      grab: (at) => (mode === "points" && points.tool?.grab?.(at)) || null,
+    },
+    render() {
+      const modes = segments(MODES, mode, match.showing((name) => (mode = name)));
+      if (mode === "points") return [modes, ...points.render()];
+      answers.ask(questions());
+      stage.drawShapes([...answers.shapes, ...ring()]);
+      const parties = custom ? [custom.from ?? custom.unit, custom.to] : models().map(partyOf);
+      stage.mark(parties.flatMap((id, index) => (id ? match.members(id) : []).map((model) => modelMark(model, index ? "to" : "from"))));
+      if (!custom) return [modes, ...partiesPanel()];
+      const done = button("Done", match.showing(() => (custom = null)));
+      return [h("div", { className: "beside" }, questionList(), done), ...answers.render(), ...questionForm(match, custom)];
+    },
+  };
+}

@@ -1,0 +1,92 @@
+// The turn, the timeline, and the feed of what has happened.
+
+import { API, get } from "../common/api.js";
+import { button, fill, h, row, textInput } from "../common/dom.js";
+import { apart, centreOf } from "../common/geometry.js";
+
+/** @import { Match } from "../game/match.js" */
+
+const FEED_LENGTH = 200;
+const UNDOABLE = ["state", "correction", "turn", "note", "ruling"];
+/** Less than this is the camera's error, not a move. */
+const LEAST_TRAIL_IN = 0.4;
+
+/** @param {Table} before @param {Table} after @returns {Shape[]} */
+function trails(before, after) {
+  const starts = new Map(before.models.map((model) => [model.id, centreOf(model)]));
+  return after.models
+    .map((model) => [starts.get(model.id) ?? centreOf(model), centreOf(model)])
+    .filter(([from, to]) => apart(from, to) > LEAST_TRAIL_IN)
+    .map((points_in) => ({ shape: "line", points_in, arrow: true, tone: "from" }));
+}
+
+/** @param {Match} match @param {Entry} entry */
+function feedLine(match, { number, time, kind, text, undone }) {
+  const reverse = undone ? "redo" : "undo";
+  return h("li", { className: undone ? "undone" : kind },
+    h("time", {}, new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" })),
+    h("span", {}, text, kind === "ruling" && h("a", { href: `${API}${match.path}/evidence/${number}`, target: "_blank" }, "Picture")),
+    match.isPlayer && UNDOABLE.includes(kind) && button(undone ? "Redo" : "Undo", () => match.write(reverse, undefined, { entry: number, anyone: true }), "quiet"));
+}
+
+/** Its elements last from one rendering to the next, so that the slider can be dragged. @param {Match} match @returns {Tab} */
+export function logTab(match) {
+  /** @type {State[]} */
+  let states = [];
+  /** @type {Shape[]} */
+  let moves = [];
+  let loaded = 0;
+  let scrubbed = 0;
+  const slider = h("input", { type: "range", min: 0, "aria-label": "Timeline", oninput: scrub });
+  const position = h("span", { className: "hint" });
+  const timeline = h("div", { className: "timeline" }, slider, position);
+  const feed = h("ol", { className: "feed", "aria-label": "Events" });
+  const note = textInput("", async (text) => {
+    if (text) await match.write("notes", { text });
+    note.value = "";
+  }, { placeholder: "Add a note", "aria-label": "Note" });
+  const turns = row(
+    button("Next turn", () => match.write("next-turn"), "main"),
+    match.rules.phases.length > 0 && button("Next phase", () => match.write("next-phase")));
+
+  async function load() {
+    const number = (loaded = match.live.number);
+    /** @type {[State[], Entry[]]} */
+    const [allStates, entries] = await Promise.all([
+      get(`${match.path}/states`),
+      get(`${match.path}/entries?newest_first=true&limit=${FEED_LENGTH}`),
+    ]).catch((error) => {
+      loaded = 0;
+      throw error;
+    });
+    if (number !== loaded) return;
+    [states, moves] = [allStates, match.past ? moves : []];
+    fill(feed, ...entries.filter(({ of }) => of === null).map((entry) => feedLine(match, entry)));
+    match.changed();
+  }
+
+  async function scrub() {
+    const [index, mine] = [slider.valueAsNumber, ++scrubbed];
+    /** @type {Game[]} */
+    const [before, game] = await Promise.all([Math.max(0, index - 1), index].map((at) => get(`${match.path}?at=${states[at].until}`)));
+    if (mine !== scrubbed) return;
+    match.past = index < states.length - 1 ? game : null;
+    moves = trails(before.board.table, game.board.table);
+    match.changed();
+  }
+
+  return {
+    render() {
+      if (loaded !== match.live.number) load();
+      const index = states.findLastIndex(({ entry }) => entry <= match.game.number);
+      Object.assign(slider, { max: states.length - 1, disabled: states.length < 2 });
+      if (!slider.matches(":active")) slider.valueAsNumber = Math.max(0, index);
+      position.textContent = states.length ? `State ${index + 1} of ${states.length}` : "No states yet";
+      match.stage.drawShapes(moves);
+      return match.isPlayer ? [turns, timeline, note, feed] : [timeline, feed];
+    },
+    leave() {
+      moves = [];
+    },
+  };
+}

@@ -1,0 +1,48 @@
+// Armies kept from one game for the next.
+
+import { get, post, send } from "../common/api.js";
+import { button, fill, grid, h, hint, item, labelled, select, textInput } from "../common/dom.js";
+import { iconButton } from "../common/icons.js";
+import { notify, openDialog } from "../common/notices.js";
+import { counted, spoken } from "../common/words.js";
+
+/** @typedef {{id: string, name: string, units: string[], models: number}} SavedArmy */
+
+/** @param {import("../game/match.js").Match} match */
+export async function openSavedArmies(match) {
+  const list = h("div", { className: "list" });
+  const name = textInput("", () => {}, { required: true, maxLength: 100 });
+  const side = select([...match.sides.map((each) => [each, spoken(each)]), ["", "Everything"]], match.sides[0] ?? "", () => {});
+
+  /** @param {SavedArmy} army */
+  function armyItem(army) {
+    const bring = async () => {
+      const { text } = await match.write("armies", { army: army.id });
+      dialog.close();
+      notify(text);
+    };
+    const forget = async () => {
+      if (!confirm(`Forget ${army.name}?`)) return;
+      await send("DELETE", `/armies/${encodeURIComponent(army.id)}`);
+      await refresh();
+    };
+    return h("div", { className: "beside" }, item(army.name, `Bring ${counted(army.models, "model")}`, bring), iconButton("close", `Forget ${army.name}`, forget));
+  }
+
+  async function refresh() {
+    fill(list, ...(await get("/armies")).map(armyItem));
+  }
+
+  async function save() {
+    if (!name.reportValidity()) return;
+    await post("/armies", { name: name.value.trim(), from_game: match.live.id, side: side.value || undefined });
+    await refresh();
+  }
+
+  await refresh();
+  const dialog = openDialog("Saved armies", [h("div", { className: "stack" },
+    grid(labelled("Army name", name), labelled("Side", side)),
+    button("Save this army", save, "main"),
+    hint("An army that you bring waits in reserve. The next photo knows its units by their bases and paint."),
+    list)]);
+}

@@ -1,0 +1,123 @@
+// Outlining terrain, placing objectives and zones, and editing them.
+
+import { isRefusal, post } from "../common/api.js";
+import { button, fold, grid, h, hint, item, labelled, row, select } from "../common/dom.js";
+import { disc, encloses, rectangle } from "../common/geometry.js";
+import { iconButton } from "../common/icons.js";
+import { waitFor } from "../common/notices.js";
+import { lengths, spoken } from "../common/words.js";
+import { lengthField } from "../forms/fields.js";
+import { schemaForm } from "../forms/schema.js";
+import { areaMark, handleMark } from "../stage/marks.js";
+import { pickPoint, pickPoints } from "../stage/picking.js";
+
+const OBJECTIVE_MM = 40;
+/** An outline with more corners than this is dragged only as a whole. */
+const MOST_HANDLES = 16;
+/** A zone's corner this near the mat's edge is put on it. */
+const SNAP_IN = 1.5;
+
+/** @param {import("../game/match.js").Match} match @returns {Tab} */
+export function terrainTab(match) {
+  const { stage } = match;
+  let chosenId = "";
+
+  const chosen = () => match.terrain.find(({ id }) => id === chosenId);
+  const choose = match.showing((/** @type {string} */ id) => (chosenId = id));
+  const edit = (/** @type {Values} */ fields) => match.correct({ do: "put_terrain", id: chosenId, ...fields });
+  const add = async (/** @type {Values} */ fields) => choose((await match.correct({ do: "put_terrain", ...fields })).created[0]);
+  const handlesOf = (/** @type {Point[]} */ outline) => (outline.length > MOST_HANDLES ? [] : outline);
+
+  function markOutline(outline = chosen()?.outline_in ?? []) {
+    stage.mark([areaMark(outline, "chosen"), ...handlesOf(outline).map((corner) => handleMark(corner, "", 5))]);
+  }
+
+  async function draw(prompt = "Tap its corners, or trace round it.") {
+    const outline_in = await pickPoints(stage, prompt, { closed: true });
+    if (outline_in) await (chosen() ? edit : add)({ outline_in });
+  }
+
+  async function propose() {
+    const at_in = await pickPoint(stage, "Tap the piece of terrain.");
+    if (!at_in) return;
+    try {
+      const { outline_in, error_in } = await waitFor("Looking for its edge…", post(`${match.path}/outline`, { at_in }));
+      await add({ outline_in, error_in });
+    } catch (error) {
+      if (!isRefusal(error, "refused")) throw error;
+      await draw("No clear edge there. Tap its corners, or trace round it.");
+    }
+  }
+
+  async function addObjective() {
+    const at = await pickPoint(stage, "Tap the objective.");
+    if (at) await add({ kind: "objective", outline_in: disc(at, OBJECTIVE_MM), height_in: 0 });
+  }
+
+  async function addZone() {
+    const first = await pickPoint(stage, "Tap one corner of the zone.");
+    const second = first && (await pickPoint(stage, "Tap the opposite corner."));
+    if (!first || !second) return;
+    const { width_in, depth_in } = match.table.mat;
+    /** @param {number} at @param {number} side */
+    const snap = (at, side) => (at < SNAP_IN ? 0 : at > side - SNAP_IN ? side : Math.round(at));
+    const [one, other] = [first, second].map(([x, y]) => /** @type {Point} */ ([snap(x, width_in), snap(y, depth_in)]));
+    await add({ kind: "deployment_zone", outline_in: rectangle(one, other), height_in: 0 });
+  }
+
+  /** Drags a corner of the chosen piece, or the whole of it. @param {Point} start @returns {Drag | null} */
+  function grab(start) {
+    const outline = chosen()?.outline_in ?? [];
+    const held = handlesOf(outline).find((corner) => stage.touches(start, corner));
+    if (!held && !encloses(outline, start)) return null;
+    let outline_in = outline;
+    return {
+      move([x, y]) {
+        outline_in = outline.map((corner) => (held && corner !== held ? corner : [corner[0] + x - start[0], corner[1] + y - start[1]]));
+        markOutline(outline_in);
+      },
+      drop: () => edit({ outline_in }).finally(() => markOutline()),
+      cancel: () => markOutline(),
+    };
+  }
+
+  /** @param {Terrain} piece */
+  function editor({ id, kind, height_in, traits }) {
+    const { terrain_kinds, zone_kinds, terrain_traits } = match.rules;
+    const kinds = [...new Set([kind, "area", ...Object.keys(terrain_kinds), ...zone_kinds])].map((each) => [each, spoken(each)]);
+    const hasTraits = match.table.terrain.some((piece) => piece.id === id) && Object.keys(terrain_traits.properties ?? {}).length > 0;
+    const setTrait = (/** @type {string} */ name, /** @type {unknown} */ value) => edit({ traits: { [name]: value } });
+    return [
+      h("div", { className: "beside" }, h("h2", {}, id), iconButton("close", "Done", () => choose(""))),
+      grid(labelled("Kind", select(kinds, kind, (chosenKind) => edit({ kind: chosenKind }))), lengthField("Height", height_in, (inches) => edit({ height_in: inches }))),
+      row(button("Draw it again", () => draw()), button("Delete", () => match.correct({ do: "remove_terrain", id }), "no")),
+      hasTraits && fold("Traits", schemaForm(match, terrain_traits, traits, setTrait, { usual: terrain_kinds[kind] })),
+    ];
+  }
+
+  /** @param {Terrain} piece */
+  function pieceItem({ id, kind, height_in }) {
+    return item(`${id} · ${spoken(kind)}`, height_in ? `${lengths.text(height_in)} high` : "", () => choose(id));
+  }
+
+  function overview() {
+    return [
+      grid(
+        match.game.picture && button("Tap a piece", propose, "main"),
+        button("Draw a piece", () => draw()),
+        button("Objective", addObjective),
+        button("Deployment zone", addZone)),
+      hint("Sight and cover count only the terrain that is outlined here."),
+      h("div", { className: "list" }, ...match.terrain.map(pieceItem)),
+    ];
+  }
+
+  return {
+    tool: { tap: (at) => choose(match.terrainAt(at)?.id ?? ""), grab },
+    render() {
+      const piece = chosen();
+      markOutline();
+      return piece ? editor(piece) : overview();
+    },
+  };
+}

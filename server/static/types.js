@@ -1,0 +1,112 @@
+// The API's records, as far as the page reads them. Only `tsc` loads this file, and its types are global.
+
+/**
+ * @typedef {[number, number]} Point
+ * @typedef {{width_in: number, depth_in: number}} Mat
+ * @typedef {Record<string, any>} Values Traits, or a question's arguments: whatever a game's schema declares.
+ * @typedef {Record<string, any>} Schema A JSON Schema.
+ * @typedef {{shape: "round", diameter_mm: number} | {shape: "rect" | "oval", width_mm: number, depth_mm: number}} Base
+ * @typedef {{id: string, name: string | null, side: string | null, traits: Values}} Unit
+ * @typedef {{id: string, kind: string, outline_in: Point[], height_in: number | null, traits: Values}} Terrain
+ */
+
+/**
+ * @typedef {object} Model
+ * @property {string} id
+ * @property {string | null} unit
+ * @property {number} x_in
+ * @property {number} y_in
+ * @property {number} z_in
+ * @property {number | null} facing_deg
+ * @property {Base} base
+ * @property {number | null} height_in
+ * @property {string[]} doubts
+ * @property {Values} traits
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {string} game
+ * @property {Mat} mat
+ * @property {Unit[]} units
+ * @property {Model[]} models
+ * @property {Model[]} doubtful
+ * @property {Terrain[]} terrain
+ * @property {[string, string][]} contacts
+ * @property {{method: string, calibration_error_in: number, advice: string[]} | null} scan
+ */
+
+/**
+ * @typedef {object} Camera
+ * @property {Point} size_px
+ * @property {number} focal_px
+ * @property {Point} centre_px
+ * @property {Point} bend
+ * @property {number[][]} axes
+ * @property {number[]} eye_in
+ */
+
+/**
+ * @typedef {{turn: number, side: string | null, phase: string | null}} Clock
+ * @typedef {{table: Table, clock: Clock, absent: {model: Model, fate: string}[], zones: Terrain[]}} Board
+ * @typedef {{id: string, number: number, board: Board, picture: {entry: number, calibration: Camera} | null}} Game
+ * @typedef {{id: string, size_px: Point}} HeldPhoto
+ * @typedef {{id: string, table: Table, corners_px: Point[] | null, calibration: Camera & {adrift: boolean}}} HeldTable
+ * @typedef {{number: number, entry: number, until: number}} State
+ * @typedef {{name: string, game: string | null, state: string, message: string}} CameraStatus
+ * @typedef {{role: string, camera: CameraStatus | null, invitations: Record<string, string> | null}} Session
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {number} number
+ * @property {string} time
+ * @property {string} kind
+ * @property {string} text
+ * @property {boolean} undone
+ * @property {number | null} of
+ * @property {string[]} created
+ */
+
+/**
+ * @typedef {object} Rules
+ * @property {string} id
+ * @property {string} title
+ * @property {string} length_unit
+ * @property {Point | null} mat_in
+ * @property {string[]} phases
+ * @property {Record<string, {description: string, arguments: Schema}>} questions
+ * @property {Schema} model_traits
+ * @property {Schema} unit_traits
+ * @property {Schema} terrain_traits
+ * @property {Record<string, Values>} terrain_kinds
+ * @property {string[]} zone_kinds
+ */
+
+/**
+ * @typedef {{shape: string, tone?: string, text?: string, dashed?: boolean, arrow?: boolean, radius_in?: number,
+ *   points_in?: number[][], outline_in?: number[][], centre_in?: number[], at_in?: number[]}} Shape
+ * @typedef {{ask: string} & Values} Question
+ * @typedef {{why: string, overlay: Shape[], unsure: Record<string, unknown[]>, readings: string[]} & Values} Answer
+ * @typedef {{error: string, message: string, subject?: string, fact?: string}} Problem
+ * @typedef {{answer: Answer | null, problem: Problem | null}} Outcome
+ */
+
+/**
+ * @typedef {object} Drag
+ * @property {(at: Point) => void} move
+ * @property {() => void} drop
+ * @property {() => void} cancel
+ */
+
+/**
+ * What a finger does on the stage. Points are on the table, in inches.
+ * @typedef {object} Tool
+ * @property {(at: Point) => void} [tap]
+ * @property {(at: Point) => Drag | null} [grab] Gives null to let the finger pan.
+ */
+
+/**
+ * @typedef {Node | string | null | undefined | false} Child
+ * @typedef {{render: () => Child[], tool?: Tool, leave?: () => void}} Tab `render` also draws on the stage.
+ */
