@@ -1,5 +1,6 @@
 """Makes a lens profile from photos or a video, and keeps it under the camera's name."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,6 @@ import cv2
 import numpy as np
 
 from ..calibration.lens import Lens
-from ..core.arrays import Pixels
 from ..core.refusal import Refusal, did_you_mean, quoted
 from ..vision.photos import Photo, read_photo
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 VIDEO_ENDINGS = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mjpeg", ".mjpg", ".wmv")
 FRAMES_A_VIDEO, MOST_FRAMES = 40, 20_000
+USUAL_STEP = 15
+"""Frames, in a video that does not give its length, as a browser's does not."""
 MOST_PICTURES = 200
 LONGEST_NAME = 80
 
@@ -104,28 +106,28 @@ def _pictures(sources: Iterable[str | os.PathLike[str] | Photo]) -> Iterator[tup
         if isinstance(source, Photo):
             yield f"Photo {number}", source
         elif Path(source).suffix.lower() in VIDEO_ENDINGS:
-            yield from ((str(source), Photo(frame)) for frame in _frames(Path(source)))
+            yield from ((str(source), frame) for frame in _frames(Path(source)))
         else:
             yield str(source), read_photo(source)
 
 
-def _frames(path: Path) -> Iterator[Pixels]:
+def _frames(path: Path) -> Iterator[Photo]:
     """Spread evenly over the video."""
+    from ..vision.following.captures import open_video
+
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
         raise Refusal(f"There is no file {path}.")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or a damaged file fills the terminal
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    video = cv2.VideoCapture(str(path.absolute()))
+    if (capture := open_video(str(path.absolute()))) is None:
+        raise Refusal(f"{path} is not a video that can be read. Save it as an MP4, or give photos instead.")
     try:
-        length, number = int(video.get(cv2.CAP_PROP_FRAME_COUNT)), 0
-        if length > MOST_FRAMES:
+        if (length := int(capture.video.get(cv2.CAP_PROP_FRAME_COUNT))) > MOST_FRAMES:
             raise Refusal(f"{path} has over {MOST_FRAMES:,} frames. Half a minute is enough for a lens profile.")
-        step = -(-length // FRAMES_A_VIDEO) if length > 0 else 15  # a browser's recording does not give its length
-        while number < step * MOST_PICTURES / 2 and video.grab():
-            if number % step == 0 and (frame := video.retrieve()[1]) is not None:
-                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
-            number += 1
-        if not number:
-            raise Refusal(f"{path} is not a video that can be read. Save it as an MP4, or give photos instead.")
+        step = math.ceil(length / FRAMES_A_VIDEO) if length > 0 else USUAL_STEP
+        for number in range(step * MOST_PICTURES // 2):
+            if not capture.video.grab():
+                break
+            if number % step == 0 and (frame := capture.retrieve(0)):
+                with suppress(Refusal):  # one damaged frame
+                    yield frame.photo()
     finally:
-        video.release()
+        capture.video.release()
