@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from ..core.words import counted
 from .drawing import FILE, check_outputs
-from .output import counted, json_option, print_json
+from .output import json_option, print_json
 
 UNNAMED = "camera"
 

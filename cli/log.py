@@ -11,8 +11,9 @@ import click
 
 from ..core.files import write_bytes
 from ..core.refusal import Refusal
+from ..core.words import counted
 from .drawing import FILE, check_outputs
-from .output import counted, json_option, print_json
+from .output import json_option, print_json
 
 if TYPE_CHECKING:
     from ..gamelog.entries import Entry

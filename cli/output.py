@@ -11,7 +11,3 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 def print_json(value: object) -> None:
     """Records, lists and dicts of them. The text is ASCII, so that it is the same in every code page."""
     click.echo(json.dumps(to_jsonable_python(value), indent=1, allow_nan=False))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -11,8 +11,9 @@ import click
 from ..core.bases import base_name
 from ..core.refusal import Refusal
 from ..core.table import Model, Table
+from ..core.words import counted
 from .drawing import FILE, check_outputs
-from .output import counted, json_option, print_json
+from .output import json_option, print_json
 from .setup import device_option, setup_options, weights_option
 
 if TYPE_CHECKING:

@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from ..core.refusal import Refusal
+from ..core.words import counted
 from .drawing import FILE
-from .output import counted, json_option, print_json
+from .output import json_option, print_json
 from .setup import device_option, weights_option
 
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ..core.refusal import Refusal
+from ..core.words import counted
 from .drawing import FILE
 from .log import entry_lines, printable
-from .output import counted, json_option, print_json
+from .output import json_option, print_json
 from .setup import setup_options
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from ..core.bases import Rect, Round
@@ -61,17 +62,25 @@ class Figure(Region, Generic[ModelTraits]):
         if self.is_round:
             super().__init__((centre,), self.width_in / 2)
         else:
+            self.frame = Frame(centre, self._angle_deg)
             corners = rectangle_corners if type(base) is Rect else oval_corners
-            super().__init__(corners(Frame(centre, self._angle_deg), self.width_in, self.depth_in), 0, centre)
+            super().__init__(corners(self.frame, self.width_in, self.depth_in), 0, centre)
         self.is_convex = True
 
     def __repr__(self) -> str:
         return f"Figure({self.id!r})"
 
-    @property
+    @cached_property
     def frame(self) -> Frame:
         """The base's own axes, with an unknown facing taken as 90. Where the front matters, use `front`."""
         return Frame(self.centre, self._angle_deg)
+
+    def inside_by_in(self, point: Point) -> float:
+        if len(self.points) != 4:
+            return super().inside_by_in(point)
+        forward_in, left_in = self.frame.local(point)  # a rectangle's own axes are much quicker than its four sides
+        ahead_in, aside_in = abs(forward_in) - self.depth_in / 2, abs(left_in) - self.width_in / 2
+        return -math.hypot(ahead_in, aside_in) if ahead_in > 0 and aside_in > 0 else -max(ahead_in, aside_in)
 
     def front(self) -> Frame:
         """The model's axes, or a request for its facing if the front is not known."""

@@ -140,6 +140,12 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
             near.update(*[contacts[name] for name in near if name in contacts])
         return [self.figure(name) for name in sorted(near) if wanted is None or wanted(self._layout.figure(name))]
 
+    def enemies_near(
+        self, of: Figure[ModelTraits], regions: Sequence[Region], within_in: float
+    ) -> list[Figure[ModelTraits]]:
+        """The same sieve for a model's enemies."""
+        return self.figures_near(regions, within_in, of.is_enemy_of)
+
     def squads_near(
         self, regions: Sequence[Region], within_in: float = 0.0, but: Container[str] = ()
     ) -> list[Squad[ModelTraits, UnitTraits]]:
@@ -180,8 +186,11 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
 
     def runs_over(self, mover: Figure[ModelTraits], legs: Sequence[Region], other: Figure[ModelTraits]) -> bool:
         """Whether a base swept along these legs goes over another. Scanned neighbours may begin overlapping a hair."""
-        hair_in = 2 * (mover.model.error_in + other.model.error_in) if self.touching(mover, other) else 0.0
-        return any(overlaps(leg, other, hair_in + SLACK_IN) for leg in legs)
+        met = [leg for leg in legs if overlaps(leg, other)]
+        if not met or not self.touching(mover, other):
+            return bool(met)
+        hair_in = 2 * (mover.model.error_in + other.model.error_in)
+        return any(overlaps(leg, other, hair_in + SLACK_IN) for leg in met)
 
     def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
         return b.id in self._layout.contacts.get(a.id, ())

@@ -3,6 +3,7 @@
 from .crowds import sightings
 from .gaps import Gap, by_gap, covers, gap, gap_in, nearest, overlaps, pairs_within, room_in, within
 from .groups import linked_groups, spanning_links
+from .halves import Edge, Half, Side
 from .lines import Span, crosses, flanks, joined, length_inside_in, runs_inside, shadows, spans
 from .points import SLACK_IN, Frame, Point, Segment, along, bearing_deg, heading, path_length_in, turn_deg
 from .regions import Region, clipped, disc, hull, oval, rectangle, swept, wedge
@@ -11,11 +12,14 @@ from .sight import Sight, between, critical_lines, screens, sight
 
 __all__ = [
     "SLACK_IN",
+    "Edge",
     "Frame",
     "Gap",
+    "Half",
     "Point",
     "Region",
     "Segment",
+    "Side",
     "Sight",
     "Span",
     "along",

@@ -53,6 +53,15 @@ def off_segment_in(point: Point, start: Point, end: Point) -> float:
     return math.hypot(x - dx, y - dy) if ahead >= squared else abs(y * dx - x * dy) / math.sqrt(squared)
 
 
+def passing(dx: float, dy: float, left_in: float) -> Point | None:
+    """The unit vector from the origin that leaves the point (dx, dy) ahead and so far to its left, if there is one."""
+    squared = dx * dx + dy * dy
+    if squared <= left_in * left_in:
+        return None
+    ahead = math.sqrt(squared - left_in * left_in)
+    return (dx * ahead + dy * left_in) / squared, (dy * ahead - dx * left_in) / squared
+
+
 def leftness(start: Point, end: Point, point: Point) -> float:
     """Twice the triangle's area: positive when the point is left of the line from start to end."""
     return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])

@@ -13,7 +13,7 @@ from typing import Generic, NamedTuple, TypeAlias
 
 from .gaps import gap, least_gap_in, overlaps, within
 from .lines import chords, crosses, flanks, outline_crossings
-from .points import SLACK_IN, Point, Segment, off_segment_in
+from .points import SLACK_IN, Point, Segment, off_segment_in, passing
 from .regions import AnyRegion, Region
 
 _CLEARANCE_IN = 1e-5  # a line tried passes this far from the obstacle it rests on
@@ -119,17 +119,14 @@ class _Search:
     def _resting_on(self, pairs: list[tuple[_Stop, _Stop]]) -> Iterator[_Line]:
         (axis_x, axis_y), spread = self.direction, self.spread
         for (x0, y0, right_in, right_sides), (x1, y1, left_in, left_sides) in pairs:
-            x, y, offset_in = x1 - x0, y1 - y0, left_in + right_in
-            squared = x * x + y * y
-            if squared <= offset_in * offset_in:
+            if not (direction := passing(x1 - x0, y1 - y0, left_in + right_in)):
                 continue
-            ahead = math.sqrt(squared - offset_in * offset_in)
-            dx, dy = (x * ahead + y * offset_in) / squared, (y * ahead - x * offset_in) / squared
+            dx, dy = direction
             if (
                 -spread <= dy * axis_x - dx * axis_y <= spread
                 and (left_sides is None or _lead_left(left_sides, dx, dy))
                 and (right_sides is None or _lead_left(right_sides, -dx, -dy))
-                and (line := self.through((x0 - dy * right_in, y0 + dx * right_in), (dx, dy)))
+                and (line := self.through((x0 - dy * right_in, y0 + dx * right_in), direction))
             ):
                 yield line
 

@@ -1,6 +1,6 @@
 """«G: Mouvement», «Traverser le décor», «À tombeau ouvert»."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from pydantic import Field
@@ -9,9 +9,10 @@ from ....core.lengths import CM_PER_IN
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import MetricDistance, MissingFact, Ruling, Stepped, yes_if
-from ...geometry import Region, overlaps, path_length_in, runs_inside, swept, within
+from ...geometry import runs_inside
 from ...pieces import ids, named
 from ...questions import ModelId, Points, Question
+from ...sweep import Sweep
 from . import readings
 from .traits import Battle, Model, Unit, is_solid
 from .units import is_unit_engaged
@@ -59,15 +60,17 @@ class Move(Question):
     def answer(self, scene: Battle) -> MoveAnswer:
         mover = scene.figure(self.from_)
         allowed_cm, rushes = movement_cm(mover), self.mode == "rush"
-        path = [mover.centre, *self.path_in]
-        legs, end = swept(mover, path), swept(mover, path[-1:])[0]
-        met = [
-            piece for piece in scene.features_near(legs) if is_solid(piece) and any(overlaps(p, piece) for p in legs)
-        ]
-        crossed = [piece for piece in met if not runs_inside(path, [piece])]
+        sweep = Sweep(scene, mover, self.path_in)
+        met = [piece for piece in sweep.pieces_near if is_solid(piece) and sweep.meets(piece)]
+        crossed = [piece for piece in met if not runs_inside(sweep.path, [piece])]
         climbed = [piece for piece in crossed if piece.traits.climbable and mover.traits.is_infantry and not rushes]
         impassable = [piece for piece in crossed if piece not in climbed]
-        in_the_way, overrun = self._bases_met(scene, mover, legs, end)
+        bases, tramples = sweep.bases_crossed(), rushes and not mover.traits.is_infantry
+        overrun = [other for other in bases if tramples and other.traits.is_infantry]
+        passed = [other for other in bases if other.traits.type == "soldier" and not other.is_enemy_of(mover)]
+        in_the_way = [
+            other for other in bases if other not in overrun and (other not in passed or sweep.ends_on(other))
+        ]
         engaged = is_unit_engaged(scene, mover)
 
         manner = "a combat move"
@@ -76,7 +79,6 @@ class Move(Question):
         elif engaged or climbed:
             allowed_cm /= 2
             manner += f", halved for {'being engaged' if engaged else f'climbing {named(climbed)}'}"
-        length_in = path_length_in(path)
         faults: dict[Problem, str] = {}
         if in_the_way:
             faults["blocked"] = f"is blocked by {named(in_the_way)}"
@@ -84,27 +86,24 @@ class Move(Question):
             faults["impassable"] = f"cannot cross {named(impassable)}"
         if rushes and (engaged or scene.unit_traits(mover).static):
             faults["no_rush"] = f"cannot rush, being {'engaged' if engaged else 'static'}"
-        if not within(length_in, allowed_cm / CM_PER_IN):
+        if not sweep.is_within(allowed_cm):
             faults["too_far"] = "goes too far"
         findings = [*faults.values(), *([f"overruns {named(overrun)}"] if overrun else [])]
 
         def shapes() -> Iterator[Shape]:
-            yield from drawing.outlines(legs, filled=False, dashed=True)
             yield from drawing.outlines([*climbed, *overrun], "to")
             yield from drawing.outlines([*impassable, *in_the_way], "no")
-            yield from drawing.parties([mover], [end])
-            yield drawing.line(path if self.path_in else path * 2, yes_if(not faults), arrow=True)
+            yield from sweep.shapes(allowed_cm, yes_if(not faults))
             yield from (drawing.label(model.centre, "overrun", "to") for model in overrun)
-            yield drawing.label(path[-1], f"{scene.length(length_in)} of {allowed_cm:g} cm", yes_if(not faults))
 
         return MoveAnswer(
             verdict=yes_if(not faults),
-            distance_in=length_in,
-            distance_cm=length_in * CM_PER_IN,
+            distance_in=sweep.length_in,
+            distance_cm=sweep.length_in * CM_PER_IN,
             allowance_cm=allowed_cm,
             problems=list(faults),
             overrun=ids(overrun),
-            why=f"{mover.id} goes {scene.length(length_in)} of the {allowed_cm:g} cm that it has for {manner}"
+            why=f"{sweep.words(allowed_cm)} for {manner}"
             f"{', and ' if findings else ''}{' and '.join(findings)} "
             f"[G: Mouvement{', Traverser le décor' if crossed else ''}{', À tombeau ouvert' if overrun else ''}].",
             readings=(
@@ -115,18 +114,3 @@ class Move(Question):
             ),
             overlay=scene.draw(shapes),
         )
-
-    def _bases_met(
-        self, scene: Battle, mover: Model, legs: Sequence[Region], end: Region
-    ) -> tuple[list[Model], list[Model]]:
-        """Those that block it, and those that it overruns."""
-        tramples = self.mode == "rush" and not mover.traits.is_infantry
-        in_the_way, overrun = [], []
-        for other in scene.figures_near(legs):
-            if other is mover or not scene.runs_over(mover, legs, other):
-                continue
-            if tramples and other.traits.is_infantry:
-                overrun.append(other)
-            elif other.is_enemy_of(mover) or other.traits.type != "soldier" or scene.runs_over(mover, [end], other):
-                in_the_way.append(other)
-        return in_the_way, overrun

@@ -31,14 +31,9 @@ def leader_readings(*groups: Sequence[Model]) -> tuple[str, ...]:
     return () if all(leader.is_officer or leader.leader for leader in leaders) else (readings.FIRST_ID,)
 
 
-def enemies_near(scene: Battle, group: Sequence[Model], within_in: float) -> list[Model]:
-    """A sieve."""
-    return scene.figures_near(group, within_in, group[0].is_enemy_of)
-
-
 def contacts(scene: Battle, group: Sequence[Model]) -> list[tuple[Model, Model]]:
     """Each of its models with each enemy that it is in contact with."""
-    return scene.touching_pairs(group, enemies_near(scene, group, CONTACT_IN), CONTACT_IN)
+    return scene.touching_pairs(group, scene.enemies_near(group[0], group, CONTACT_IN), CONTACT_IN)
 
 
 def is_unit_engaged(scene: Battle, member: Model) -> bool:
@@ -47,7 +42,7 @@ def is_unit_engaged(scene: Battle, member: Model) -> bool:
 
     def front_line() -> list[str]:
         infantry = [model for model in measured.squad(member.id).figures if model.traits.is_infantry]
-        return ids(m for m in infantry if enemies_near(measured, [m], CONTACT_IN + MOST_SHIFT * m.model.error_in))
+        return ids(m for m in infantry if measured.enemies_near(m, [m], CONTACT_IN + MOST_SHIFT * m.model.error_in))
 
     names = measured.remember(("front line", member.squad_id), front_line)
     return any(contacts(scene, [scene.figure(name)]) for name in names)
@@ -147,8 +142,8 @@ class Engaged(AboutUnit):
         engaged = [model for model, _ in pairs if model.traits.is_infantry]
         strikers = ids(model for model in engaged if model.traits.melee_weapon and not model.traits.special_weapon)
         enemies = list(dict.fromkeys(enemy for _, enemy in pairs))
-        near = enemies or (enemies_near(scene, group, CONTACT_IN + _SHOWN_BEYOND_IN) if scene.is_measured else [])
-        closest = nearest(engaged or group, near) if near and scene.is_measured else None
+        near = scene.is_measured and (enemies or scene.enemies_near(group[0], group, CONTACT_IN + _SHOWN_BEYOND_IN))
+        closest = nearest(engaged or group, near) if near else None
         figure = "no enemy is within 2.5 cm"
         if closest:
             figure = f"{closest.first.id} is {scene.length(closest.length_in)} from {closest.second.id}, "

@@ -154,7 +154,7 @@ def best_template(bases: Sequence[Region], radius_in: float) -> tuple[int, Point
             near = [b for b in open_bases if math.dist(centre, b.centre) - b.reach_in <= radius_in + play_in]
             if certain + len(near) <= most:
                 continue
-            spares_in = [_spare_in(base, centre, radius_in, play_in) for base in near]
+            spares_in = [radius_in + base.inside_by_in(centre) for base in near]
             touched = certain + sum(spare_in >= -_FINEST_IN for spare_in in spares_in)
             if touched > most:
                 most, best = touched, centre
@@ -164,8 +164,3 @@ def best_template(bases: Sequence[Region], radius_in: float) -> tuple[int, Point
                 squares, (-now_certain - len(still_open), half_in, next(order), centre, now_certain, still_open)
             )
     return most, best
-
-
-def _spare_in(base: Region, centre: Point, radius_in: float, play_in: float) -> float:
-    """How far the disc reaches over the base's edge. Endless where it holds the base's centre with room to spare."""
-    return math.inf if math.dist(centre, base.centre) < radius_in - play_in else radius_in + base.inside_by_in(centre)

@@ -1,7 +1,7 @@
 """«Scénario des parties de tournoi», «Déploiement des Garnisons»: each side's edge and half of the table."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from ....core.lengths import CM_PER_IN
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Point, Region, along, clipped, covers, disc, nearest, within
+from ...geometry import Edge, Half, Region, clipped, covers, disc, nearest, within
 from ...geometry.areas import patches, to_shapely
 from ...nudges import POSITION_REACH
 from ...pieces import ids, named
@@ -18,49 +18,26 @@ from . import readings
 from .measuring import on_the_ground
 from .traits import Battle, Model, Piece, effect_on
 
-Edge: TypeAlias = Literal["near", "far", "left", "right", "near_left", "near_right", "far_left", "far_right"]
-
 DEPLOYMENT_IN = 15 / CM_PER_IN
 OBJECTIVE_IN = 15 / CM_PER_IN
 GARRISON_SPEED_CM = 15
-_CORNERS = ("near_left", "near_right", "far_right", "far_left")
-_SIDES = ("near", "right", "far", "left")
 
 
-class Home:
-    """A side's own edge, as one straight stretch or as the two that meet at a corner, and its half of the table."""
+def half_readings(half: Half) -> tuple[str, ...]:
+    return (readings.CORNER_HALVES,) if half.is_corner else ()
 
-    def __init__(self, mat: Region, edge: Edge) -> None:
-        self.is_corner = edge in _CORNERS
-        first = (_CORNERS if self.is_corner else _SIDES).index(edge)
-        start, after, opposite, before = (mat.points[(first + step) % 4] for step in range(4))
-        if self.is_corner:
-            self.stretches = [Region((start, along(start, end, 0.5))) for end in (after, before)]
-            self.half = Region((start, after, before))
-            self.divide = Region((after, before))
-        else:
-            self.stretches = [Region((start, after))]
-            self.divide = Region((along(after, opposite, 0.5), along(start, before, 0.5)))
-            self.half = Region((start, after, *self.divide.points))
 
-    @property
-    def readings(self) -> tuple[str, ...]:
-        return (readings.CORNER_HALVES,) if self.is_corner else ()
-
-    def is_near(self, base: Region) -> bool:
-        """Whether all of the base is within 15 cm. Across a corner's bisector, each part looks to its own stretch."""
-        strips = [stretch.grown(DEPLOYMENT_IN) for stretch in self.stretches]
-        if any(covers(strip, base) for strip in strips):
-            return True
-        if not self.is_corner:
-            return False
-        (x, y), (inward_x, inward_y) = self.half.points[0], self.divide.centre
-        bisector = (x, y), (x + (1 if inward_x > x else -1), y + (1 if inward_y > y else -1))
-        parts = clipped(base, *reversed(bisector)), clipped(base, *bisector)
-        return all(part is None or covers(strip, part) for strip, part in zip(strips, parts, strict=True))
-
-    def furthest_point(self, base: Region) -> Point:
-        return max(base.outline(), key=lambda point: nearest([disc(point)], self.stretches).length_in)
+def _is_near_edge(base: Region, half: Half) -> bool:
+    """Whether all of the base is within 15 cm. Across a corner's bisector, each part looks to its own stretch."""
+    strips = [stretch.grown(DEPLOYMENT_IN) for stretch in half.stretches]
+    if any(covers(strip, base) for strip in strips):
+        return True
+    if not half.is_corner:
+        return False
+    (x, y), (inward_x, inward_y) = half.points[0], half.centre
+    bisector = (x, y), (x + (1 if inward_x > x else -1), y + (1 if inward_y > y else -1))
+    parts = clipped(base, *reversed(bisector)), clipped(base, *bisector)
+    return all(part is None or covers(strip, part) for strip, part in zip(strips, parts, strict=True))
 
 
 def objectives_of(scene: Battle) -> list[Piece]:
@@ -92,16 +69,17 @@ class Deployment(AboutUnit):
     garrison: bool = Field(default=False, description="It is set up in its own half, within 15 cm of an objective.")
 
     def answer(self, scene: Battle) -> DeploymentAnswer:
-        home, models = Home(scene.mat, self.edge), on_the_ground(scene.squad(self.unit).figures)
+        home, models = Half(scene.mat, self.edge), on_the_ground(scene.squad(self.unit).figures)
         return self._as_garrison(scene, home, models) if self.garrison else self._on_edge(scene, home, models)
 
-    def _on_edge(self, scene: Battle, home: Home, models: Sequence[Model]) -> DeploymentAnswer:
+    def _on_edge(self, scene: Battle, home: Half, models: Sequence[Model]) -> DeploymentAnswer:
         off_mat = [model for model in models if not covers(scene.mat, model)]
-        out = [model for model in models if model in off_mat or not home.is_near(model)]
+        out = [model for model in models if model in off_mat or not _is_near_edge(model, home)]
         figure, tape = "none is on the ground", []
         if models and scene.is_measured:
             model = max(out or models, key=lambda each: nearest([each], home.stretches).length_in + each.reach_in)
-            found = nearest([disc(home.furthest_point(model))], home.stretches)
+            rim = (nearest([disc(point)], home.stretches) for point in model.outline())
+            found = max(rim, key=lambda each: each.length_in)
             figure = f"{model.id} reaches {scene.length(found.length_in)} from it"
             figure += f", and the mat does not hold all of {named(off_mat)}" if off_mat else ""
             tape = scene.tape(found, yes_if(not out))
@@ -121,11 +99,11 @@ class Deployment(AboutUnit):
             overlay=scene.draw(shapes),
         )
 
-    def _as_garrison(self, scene: Battle, home: Home, models: Sequence[Model]) -> DeploymentAnswer:
+    def _as_garrison(self, scene: Battle, home: Half, models: Sequence[Model]) -> DeploymentAnswer:
         pieces = scene.features_near(models)
-        astray = [model for model in models if not covers(home.half, model)]
+        astray = [model for model in models if not covers(home, model)]
         stuck = [m for m in models if any(effect_on(m, p).impassable and p.holds(m.centre) for p in pieces)]
-        objectives = [piece for piece in objectives_of(scene) if models and home.half.holds(piece.centroid)]
+        objectives = [piece for piece in objectives_of(scene) if models and home.holds(piece.centroid)]
         gaps = {piece: nearest(models, [disc(piece.centroid)]) for piece in objectives}
         held = min(gaps, key=lambda piece: gaps[piece].length_in, default=None)
         is_near = held is not None and within(gaps[held].length_in, objective_reach_in(scene, held))
@@ -141,7 +119,7 @@ class Deployment(AboutUnit):
         findings += [] if eligible else ["it is too fast or has a war engine, with too few scouts"]
 
         def shapes() -> Iterator[Shape]:
-            yield from drawing.outlines([home.half], "from", filled=False, dashed=True)
+            yield from drawing.outlines([home], "from", filled=False, dashed=True)
             yield from drawing.verdicts(models, astray + stuck)
             if held:
                 yield from drawing.ring([disc(held.centroid)], OBJECTIVE_IN, "to")
@@ -153,6 +131,6 @@ class Deployment(AboutUnit):
             eligible=eligible,
             why=f"{self.unit} may{'' if verdict == 'yes' else ' not'} garrison here: {'; '.join(findings)} "
             "[Déploiement des Garnisons].",
-            readings=(readings.OBJECTIVES, readings.IN_TERRAIN, *home.readings),
+            readings=(readings.OBJECTIVES, readings.IN_TERRAIN, *half_readings(home)),
             overlay=scene.draw(shapes),
         )

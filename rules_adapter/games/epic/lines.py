@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...geometry import (
     SLACK_IN,
-    Frame,
     Point,
     Region,
     Segment,
@@ -22,6 +21,7 @@ from ...geometry import (
     within,
 )
 from ...geometry.lines import chords, outline_crossings
+from ...geometry.points import passing
 from ...geometry.regions import AnyRegion, convex_hull
 
 GRAZE_IN = 2 * SLACK_IN
@@ -152,11 +152,10 @@ def rim_between_shadows(viewer: Region, base: Region, obstacles: Sequence[Region
 
 def _tangents(a: Region, b: Region) -> Iterator[Line]:
     """The lines that touch two discs, or pass through two points."""
-    apart_in, axis_deg = math.dist(a.centre, b.centre), bearing_deg(a.centre, b.centre)
+    (x0, y0), (x1, y1) = a.centre, b.centre
     for left_a, left_b in product({a.radius_in, -a.radius_in}, {b.radius_in, -b.radius_in}):
-        if abs(left_b - left_a) < apart_in:
-            angle_deg = axis_deg + math.degrees(math.asin((left_b - left_a) / apart_in))
-            yield Line(Frame(a.centre, angle_deg).point(0, left_a), heading(angle_deg))
+        if direction := passing(x1 - x0, y1 - y0, left_a - left_b):
+            yield Line((x0 - direction[1] * left_a, y0 + direction[0] * left_a), direction)
 
 
 def _grazes(line: Line, region: Region) -> bool:

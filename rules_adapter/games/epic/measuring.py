@@ -11,7 +11,7 @@ from ....core.lengths import CM_PER_IN
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import MetricDistance, Ruling, yes_if
-from ...geometry import Gap, Region, gap, gap_in, nearest, within
+from ...geometry import Gap, gap, gap_in, nearest, within
 from ...geometry.gaps import least_gap_in
 from ...questions import Between, Ranged
 from . import readings
@@ -26,11 +26,6 @@ SHOWN_BEYOND_IN = 10 / CM_PER_IN
 def on_the_ground(models: Iterable[Model]) -> list[Model]:
     """An aircraft in flight exists only for measuring, seeing and shooting."""
     return [model for model in models if not model.traits.airborne]
-
-
-def enemies_near(scene: Battle, of: Model, places: Sequence[Region], within_in: float) -> list[Model]:
-    """A sieve for a model's enemies on the ground."""
-    return scene.figures_near(places, within_in, lambda other: other.is_enemy_of(of) and not other.traits.airborne)
 
 
 def gap_words(scene: Battle, found: Gap[Model, Model]) -> str:

@@ -11,13 +11,19 @@ from ...geometry import nearest, within
 from ...pieces import ids, named
 from ...questions import AboutUnit
 from . import readings
-from .measuring import SHOWN_BEYOND_IN, enemies_near, gap_words, on_the_ground
+from .measuring import SHOWN_BEYOND_IN, gap_words, on_the_ground
 from .traits import Battle, Model
 
 RALLY_IN = 30 / CM_PER_IN
 NEAR_ENEMY_MODIFIER, BROKEN_MODIFIER = -1, -2
 WITHDRAWAL_IN = 15 / CM_PER_IN
 FEARLESS_WITHDRAWAL_IN = 5 / CM_PER_IN
+
+
+def _enemies(scene: Battle, models: list[Model], limit_in: float) -> list[Model]:
+    """A sieve, which looks a little further when the nearest is to be named."""
+    within_in = limit_in + SHOWN_BEYOND_IN * scene.is_measured
+    return on_the_ground(scene.enemies_near(models[0], models, within_in)) if models else []
 
 
 class RallyAnswer(Ruling):
@@ -32,7 +38,7 @@ class Rally(AboutUnit):
     def answer(self, scene: Battle) -> RallyAnswer:
         unit = scene.squad(self.unit)
         models = on_the_ground(unit.figures)
-        enemies = enemies_near(scene, unit.figures[0], models, RALLY_IN + SHOWN_BEYOND_IN * scene.is_measured)
+        enemies = _enemies(scene, models, RALLY_IN)
         closest = nearest(enemies, models) if enemies else None
         verdict = yes_if(closest and within(closest.length_in, RALLY_IN))
         modifier = NEAR_ENEMY_MODIFIER * (verdict == "yes") + BROKEN_MODIFIER * unit.traits.broken
@@ -72,7 +78,7 @@ class Withdrawal(AboutUnit):
     def answer(self, scene: Battle) -> WithdrawalAnswer:
         unit = scene.squad(self.unit)
         models = on_the_ground(unit.figures)
-        enemies = enemies_near(scene, unit.figures[0], models, WITHDRAWAL_IN + SHOWN_BEYOND_IN * scene.is_measured)
+        enemies = _enemies(scene, models, WITHDRAWAL_IN)
         gaps = [nearest([model], enemies) for model in models if enemies]
         destroyed = [found.first for found in gaps if within(found.length_in, _fatal_in(found.first))]
         worst = min(gaps, key=lambda found: found.length_in - _fatal_in(found.first), default=None)

@@ -10,9 +10,10 @@ from ....core.refusal import Refusal, quoted
 from ....core.shapes import Shape
 from ... import drawing
 from ...answers import MetricDistance, Ruling, Stepped, yes_if
-from ...geometry import Region, gap_in, overlaps, pairs_within, path_length_in, runs_inside, swept, within
+from ...geometry import Region, gap_in, pairs_within, runs_inside, within
 from ...pieces import named
 from ...questions import ModelId, Points, Question, UnitId
+from ...sweep import Sweep
 from . import readings
 from .measuring import CONTACT_IN, on_the_ground
 from .traits import Battle, Model, ModelTraits, Unit, effect_on
@@ -68,28 +69,25 @@ class Move(Question):
         mover = scene.figure(self.from_)
         if mover.traits.airborne:
             raise Refusal(f"{quoted(mover.id)} is `airborne`, and flies any distance. Only ground moves are checked.")
-        path = [mover.centre, *self.path_in]
-        legs, stops = swept(mover, path), [swept(mover, [point])[0] for point in path]
+        sweep = Sweep(scene, mover, self.path_in)
         flies = mover.traits.skimmer or mover.traits.jump_packs
 
-        pieces = scene.features_near(legs)
-        on_road = runs_inside(path, [piece for piece in pieces if piece.kind == "road"])
-        ground = [] if on_road else stops[-1:] if flies else legs
-        hazards = [piece for piece in pieces if effect_on(mover, piece).dangerous or effect_on(mover, piece).impassable]
-        met = [piece for piece in hazards if any(overlaps(part, piece) for part in ground)]
+        on_road = runs_inside(sweep.path, [piece for piece in sweep.pieces_near if piece.kind == "road"])
+        hazards = [p for p in sweep.pieces_near if effect_on(mover, p).dangerous or effect_on(mover, p).impassable]
+        met = [] if on_road else [piece for piece in hazards if sweep.meets(piece, only_at_end=flies)]
         impassable = [piece for piece in met if effect_on(mover, piece).impassable]
         dangerous = [piece for piece in met if effect_on(mover, piece).dangerous]
-        in_the_way = list(_in_the_way(scene, mover, legs, stops[-1], flies))
-        owners = self._zones_entered(scene, mover, legs, stops)
+        bases = on_the_ground(sweep.bases_crossed())
+        in_the_way = [other for other in bases if not _may_cross(mover, other, flies) or sweep.ends_on(other)]
+        owners = self._zones_entered(scene, mover, sweep.legs, sweep.stops)
 
-        length_in = path_length_in(path)
         allowed_cm = allowance_cm(mover.traits, self.action, on_road=on_road, cautious=self.cautious)
         faults: dict[Problem, str] = {}
         if in_the_way:
             faults["blocked"] = f"is blocked by {named(in_the_way)}"
         if impassable:
             faults["impassable"] = f"cannot enter {named(impassable)}"
-        if not within(length_in, allowed_cm / CM_PER_IN):
+        if not sweep.is_within(allowed_cm):
             faults["too_far"] = "goes too far"
         if owners:
             faults["zone_of_control"] = f"may not be in the zone of {named(owners)}"
@@ -97,25 +95,21 @@ class Move(Question):
         finding += f", with a dangerous terrain test for {named(dangerous)}" if dangerous else ""
 
         def shapes() -> Iterator[Shape]:
-            yield from drawing.outlines(legs, filled=False, dashed=True)
             yield from drawing.outlines(dangerous, "to", filled=False)
             yield from drawing.outlines([*impassable, *in_the_way, *owners], "no")
             for owner in owners:
                 yield from drawing.ring([owner], zone_in(owner), "no")
-            yield from drawing.parties([mover], stops[-1:])
-            yield drawing.line([*path, *path[:1]][: max(2, len(path))], yes_if(not faults), arrow=True)
-            yield drawing.label(path[-1], f"{scene.length(length_in)} of {allowed_cm:g} cm", yes_if(not faults))
+            yield from sweep.shapes(allowed_cm, yes_if(not faults))
 
         return MoveAnswer(
             verdict=yes_if(not faults),
-            distance_in=length_in,
-            distance_cm=length_in * CM_PER_IN,
+            distance_in=sweep.length_in,
+            distance_cm=sweep.length_in * CM_PER_IN,
             allowance_cm=allowed_cm,
             dangerous=bool(dangerous),
             problems=list(faults),
-            why=f"{mover.id} goes {scene.length(length_in)} of the {allowed_cm:g} cm that it has to "
-            f"{self.action.replace('_', '-')}{' on a road' if on_road else ''}{finding} "
-            f"[Mouvement{', Terrain' if met or on_road else ''}{', Zones de Contrôle' if owners else ''}].",
+            why=f"{sweep.words(allowed_cm)} to {self.action.replace('_', '-')}{' on a road' if on_road else ''}"
+            f"{finding} [Mouvement{', Terrain' if met or on_road else ''}{', Zones de Contrôle' if owners else ''}].",
             readings=(
                 readings.SWEEP,
                 *([readings.ROADS] if on_road else []),
@@ -144,8 +138,5 @@ class Move(Question):
         return [owner for owner in zones_over(scene, mover, legs) if owner not in ignored and is_entered(owner)]
 
 
-def _in_the_way(scene: Battle, mover: Model, legs: Sequence[Region], end: Region, flies: bool) -> Iterator[Model]:
-    for other in on_the_ground(scene.figures_near(legs)):
-        may_cross = not other.is_enemy_of(mover) and (flies or "infantry" in (mover.traits.type, other.traits.type))
-        if other is not mover and scene.runs_over(mover, [end] if may_cross else legs, other):
-            yield other
+def _may_cross(mover: Model, other: Model, flies: bool) -> bool:
+    return not other.is_enemy_of(mover) and (flies or "infantry" in (mover.traits.type, other.traits.type))

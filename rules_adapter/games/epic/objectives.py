@@ -10,12 +10,12 @@ from ....core.shapes import Shape, Tone
 from ....core.table import Text
 from ... import drawing
 from ...answers import Answer, MissingFact, yes_if
-from ...geometry import Gap, Region, disc, gap, nearest, pairs_within, within
+from ...geometry import Edge, Gap, Half, Region, disc, gap, nearest, pairs_within, within
 from ...layout import MOST_SHIFT
 from ...pieces import listed
 from ...questions import Question, TerrainId
 from . import readings
-from .deployment import OBJECTIVE_IN, Edge, Home, objective_reach_in, objectives_of
+from .deployment import OBJECTIVE_IN, half_readings, objective_reach_in, objectives_of
 from .measuring import SHOWN_BEYOND_IN
 from .traits import Battle, Model, Piece
 
@@ -106,13 +106,13 @@ class Goals(Question):
         sides = sorted({*scene.measured.sides, *filter(None, (piece.traits.placed_by for piece in objectives))})
         if self.side not in sides:
             raise Refusal(f"The table has no side {quoted(self.side)}.{did_you_mean(self.side, sides)}")
-        home = Home(scene.mat, self.edge)
+        home = Half(scene.mat, self.edge)
         controls = [Control(scene, piece) for piece in objectives]
         held = [control.objective for control in controls if control.controller == self.side]
-        at_home = sum(home.half.holds(piece.centroid) for piece in held)
+        at_home = sum(home.holds(piece.centroid) for piece in held)
         names = scene.measured.remember("foremost enemies", lambda: self._foremost_enemies(scene.measured, home))
         enemies = [scene.figure(name) for name in names]
-        intruders = [model for model in enemies if any(pairs_within(0, [model], [home.half]))]
+        intruders = [model for model in enemies if any(pairs_within(0, [model], [home]))]
         met: dict[Goal, bool] = {
             "blitzkrieg": any(map(self._is_enemy_blitz, held)),
             "defend_the_flag": at_home >= FLAGS_TO_DEFEND,
@@ -122,12 +122,12 @@ class Goals(Question):
         goals = [goal for goal in met if met[goal]]
 
         titles = listed([goal.replace("_", " ").title() for goal in goals] or ["no goal"])
-        foremost = nearest(enemies, [home.half]) if enemies and not intruders else None
+        foremost = nearest(enemies, [home]) if enemies and not intruders else None
         enemy = f"{intruders[0].id} is in its half" if intruders else "no unbroken enemy is in its half"
         enemy += f", {foremost.first.id} being {scene.length(foremost.length_in)} short" if foremost else ""
 
         def shapes() -> Iterator[Shape]:
-            yield from drawing.outlines([home.half], "from", filled=False, dashed=True)
+            yield from drawing.outlines([home], "from", filled=False, dashed=True)
             for control in controls:
                 yield from control.shapes(scene, yes_if(control.objective in held))
             yield from drawing.outlines(intruders, "no")
@@ -137,7 +137,7 @@ class Goals(Question):
             goals=goals,
             why=f"The side {self.side} meets {titles}: its objectives within 15 cm number {at_home} in its own half "
             f"and {len(held) - at_home} in the other, and {enemy} [Conditions de victoire].",
-            readings=(readings.OBJECTIVES, readings.ANY_PART, *home.readings),
+            readings=(readings.OBJECTIVES, readings.ANY_PART, *half_readings(home)),
             overlay=scene.draw(shapes),
         )
 
@@ -146,14 +146,14 @@ class Goals(Question):
             raise MissingFact(objective.id, "placed_by", "Say which side placed this blitz objective.")
         return objective.traits.blitz and objective.traits.placed_by != self.side
 
-    def _foremost_enemies(self, scene: Battle, home: Home) -> list[str]:
+    def _foremost_enemies(self, scene: Battle, home: Half) -> list[str]:
         """The unbroken enemies in or near the side's half; or just one, if no error could take it out."""
         found = []
         for record in scene.table.models:
             model = scene.figure(record.id)
             if model.side == self.side or model.traits.airborne or scene.unit_traits(model).broken:
                 continue
-            inside_in, play_in = home.half.inside_by_in(model.centre), model.reach_in + MOST_SHIFT * record.error_in
+            inside_in, play_in = home.inside_by_in(model.centre), model.reach_in + MOST_SHIFT * record.error_in
             if inside_in > play_in:
                 return [model.id]
             if inside_in > -play_in - SHOWN_BEYOND_IN:

@@ -12,7 +12,7 @@ from ...geometry import Region, nearest, pairs_within, within
 from ...pieces import ids, named
 from ...questions import PartyId, Question
 from . import readings
-from .measuring import CONTACT_IN, SHOWN_BEYOND_IN, enemies_near, gap_words, on_the_ground
+from .measuring import CONTACT_IN, SHOWN_BEYOND_IN, gap_words, on_the_ground
 from .traits import Battle, Model
 
 ZONE_IN = 5 / CM_PER_IN
@@ -25,13 +25,13 @@ def zone_in(model: Model) -> float:
 
 def has_zone(scene: Battle, model: Model) -> bool:
     """One enemy in contact takes it away; for a war engine, one for each point of damage capacity."""
-    in_contact = scene.touching_pairs([model], enemies_near(scene, model, [model], CONTACT_IN), CONTACT_IN)
-    return len(in_contact) < model.traits.counts_as
+    enemies = on_the_ground(scene.enemies_near(model, [model], CONTACT_IN))
+    return len(scene.touching_pairs([model], enemies, CONTACT_IN)) < model.traits.counts_as
 
 
 def zones_over(scene: Battle, of: Model, places: Sequence[Region]) -> list[Model]:
     """The enemies of a model whose zones reach any of the places."""
-    enemies = enemies_near(scene, of, places, SCOUT_ZONE_IN)
+    enemies = on_the_ground(scene.enemies_near(of, places, SCOUT_ZONE_IN))
     return [enemy for enemy in enemies if any(pairs_within(zone_in(enemy), [enemy], places)) and has_zone(scene, enemy)]
 
 
@@ -52,7 +52,7 @@ class ZoneOfControl(Question):
         if not scene.is_measured:
             return ZoneAnswer(verdict=yes_if(owners), enemies=ids(owners), why="")
 
-        shown = owners or enemies_near(scene, party[0], models, ZONE_IN + SHOWN_BEYOND_IN)
+        shown = owners or on_the_ground(scene.enemies_near(party[0], models, ZONE_IN + SHOWN_BEYOND_IN))
         gaps = sorted((nearest([enemy], models) for enemy in shown), key=lambda g: g.length_in - zone_in(g.first))
         gaps = gaps if owners else gaps[:1]
         finding = f"{self.from_} is in the zone of {named(owners)}" if owners else f"{self.from_} is in no enemy's zone"

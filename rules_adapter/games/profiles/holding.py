@@ -1,6 +1,6 @@
 """Who is engaged with whom, and who holds an objective."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, Self
 
 from pydantic import AliasChoices, Field, model_validator
@@ -10,6 +10,7 @@ from ....core.table import Length, Point
 from ... import drawing
 from ...answers import Answer, Ruling, yes_if
 from ...geometry import Region, disc, gap_in, within
+from ...geometry.gaps import least_gap_in
 from ...pieces import ids
 from ...questions import PartyId, Question, TerrainId
 from .measuring import measure, pairs_in_reach, reach_words
@@ -41,7 +42,7 @@ class Engaged(Question):
         enemies = [other for other in others if self.to or other.is_enemy_of(models[0])]
         pairs = close = pairs_in_reach(scene, rule, models, enemies)
         if rule.needs_sight:
-            pairs = [(a, b) for a, b in close if _see_each_other(scene, a, b)]
+            pairs = list(_in_sight(scene, close))
         mine, theirs = list({a: None for a, _ in pairs}), list({b: None for _, b in pairs})
         shown = [measure(scene, mine or models, theirs or enemies, rule.horizontally)] if enemies else []
         finding = shown[0].words(scene) if shown else f"no enemy is within {scene.length(reach_in)}"
@@ -63,8 +64,13 @@ class Engaged(Question):
         )
 
 
-def _see_each_other(scene: Battle, a: Model, b: Model) -> bool:
-    return bool(Lookout(scene, [a], [b]).look(a, b) or Lookout(scene, [b], [a]).look(b, a))
+def _in_sight(scene: Battle, pairs: Sequence[tuple[Model, Model]]) -> Iterator[tuple[Model, Model]]:
+    """Pairs in which one sees the other: only enough of them to take in every model that has such a pair."""
+    found: set[Model] = set()
+    for a, b in sorted(pairs, key=lambda pair: least_gap_in(*pair)):
+        if not found >= {a, b} and (Lookout(scene, [a], [b]).look(a, b) or Lookout(scene, [b], [a]).look(b, a)):
+            found |= {a, b}
+            yield a, b
 
 
 def _too_near(
