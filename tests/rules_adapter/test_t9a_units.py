@@ -1,5 +1,6 @@
 """The 9th Age: units from loose bases, measuring, arcs and contact."""
 
+import math
 import random
 
 import pytest
@@ -183,6 +184,22 @@ def test_arcs_run_from_the_corners(at, arc, touches):
 def test_front_or_flank_is_unsure_near_the_line(x_in, unsure):
     field = battle(ranked("A", 30, 20, 5, 15, error_in=0.08), ranked("B", x_in, 30, facing_deg=270, error_in=0.08))
     assert asked(field, "arc", "B", "A").unsure.get("arc") == unsure
+
+
+@pytest.mark.parametrize(("files", "count", "gap_in"), [(1, 1, 0), (5, 25, 0), (3, 6, SKIRMISH_GAP_IN)])
+@pytest.mark.parametrize(("share", "is_unsure"), [(-1.6, False), (-0.9, True), (0.9, True), (1.6, False)])
+def test_errors_leave_open_an_angle_of_twice_the_error_over_the_width(files, count, gap_in, share, is_unsure):
+    width_in = files + (files - 1) * gap_in
+    way = math.radians(45) + share * 2 * 0.05 / width_in
+    watcher = model("b1", 30 + width_in / 2 + 30 * math.cos(way), 20 + 30 * math.sin(way))
+    field = battle(ranked("A", 30, 20, files, count, gap_in=gap_in, error_in=0.05), watcher)
+    assert ("arc" in asked(field, "arc", "B", "A").unsure) == is_unsure
+
+
+def test_the_open_angle_does_not_hide_a_doubt_about_gaps():
+    fronts = {"A": (30, 20), "B": (30, 21.95), "C": (34.05, 20)}
+    field = battle(*(ranked(name, *front, 3, error_in=0.1) for name, front in fronts.items()))
+    assert asked(field, "spacing", "A").verdict == "too_close"
 
 
 def test_spacing_counts_impassable_terrain_and_finds_the_nearest_however_far():

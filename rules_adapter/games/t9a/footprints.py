@@ -17,6 +17,9 @@ _EDGES: tuple[Side, ...] = ("left", "rear", "right", "front")
 class Footprint(Region):
     """A rectangle, or a lone round base. `unfaced` is the model to ask about if the front is not known."""
 
+    swing_deg = 0.0
+    """In a trial of the errors, a turn that its arcs and its moves take. Gaps are left to the other trials."""
+
     def __init__(
         self,
         name: str,
@@ -46,6 +49,10 @@ class Footprint(Region):
 
     def placed(self, frame: Frame) -> "Footprint":
         return Footprint(self.id, frame, self.width_in, self.depth_in, self.is_round, self.unfaced)
+
+    @property
+    def swung(self) -> "Footprint":
+        return self.placed(Frame(self.centre, self.frame.facing_deg + self.swing_deg)) if self.swing_deg else self
 
     def carried(self, before: Frame, after: Frame) -> "Footprint":
         """Moved by whatever takes one frame to the other."""
@@ -91,8 +98,9 @@ class Footprint(Region):
         """A point on a line goes to the flank."""
         if self.is_round:
             return "front"
-        forward, left = self.frame.local(point)
-        if at_least(self.flankward_in(point), 0):
+        swung = self.swung
+        forward, left = swung.frame.local(point)
+        if at_least(swung.flankward_in(point), 0):
             return "left" if left > 0 else "right"
         return "front" if forward > 0 else "rear"
 
@@ -112,7 +120,7 @@ class Footprint(Region):
         """The part of a convex target that is in an arc, lines included, if any is."""
         if self.is_round:
             return target
-        out, half_in = self.facing_out(side), self.length_in(side) / 2
+        out, half_in = self.swung.facing_out(side), self.length_in(side) / 2
         forward, left = out.local(target.centre)
         depth_in = min(forward, (forward + half_in - abs(left)) / math.sqrt(2))
         if abs(depth_in) > target.reach_in + EQUAL_IN:

@@ -119,7 +119,7 @@ class Move(AboutUnit):
 
     def answer(self, scene: Battle) -> MoveAnswer:
         unit = regiment(scene, self.unit)
-        start = end = unit.boundary
+        start = end = unit.boundary.swung
         start.need_facing()
         legs: list[Leg] = []
         for step in self.steps:

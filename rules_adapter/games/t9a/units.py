@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...geometry import Frame, Region, gap_in, heading, hull, linked_groups, pairs_within
 from ...geometry.gaps import least_gap_in
 from ...layout import own_error_in
+from ...pieces import Shift
 from .facing import base_angle_deg, unit_facing
 from .footprints import Footprint
 from .limits import EQUAL_IN, SLACK_DEG, SLACK_IN, within
@@ -49,6 +50,9 @@ class Muster:
         self.error_in = max(record.error_in for record in records)
         facing_error_deg = max(record.facing_error_deg for record in records)
         self.play_in = _MOST_SHIFT * (self.error_in + self.boundary.reach_in * math.radians(facing_error_deg) / 2)
+        is_open = not facing_error_deg and not self.boundary.is_round
+        self.open_deg = math.degrees(math.atan2(2 * self.error_in, self.boundary.width_in)) if is_open else 0.0
+        """The angle that the position errors leave open, where no error is stated for the facing itself."""
         is_one_block = records[0].block is not None and len({record.block for record in records}) == 1
         self._looseness = (0.0, 0.0) if is_one_block else (max(map(own_error_in, records)), facing_error_deg)
         self._ranks: dict[tuple[float, float], Ranks] = {}
@@ -126,10 +130,22 @@ class Regiment:
         strain_in = math.dist(after.point(*before.local(last.centre)), moved_last.centre)
         return (before, after) if strain_in + abs(moved_first.width_in - first.width_in) < EQUAL_IN**2 else None
 
+    @cached_property
+    def _swing_deg(self) -> float:
+        """The open angle, one way in each of the two trials that lean."""
+        if swing_deg := self._scene.lean * self.muster.open_deg:
+            self._scene.shifts.append((Shift(turn_deg=swing_deg), self.muster.boundary.width_in / 2))
+        return swing_deg
+
+    def _with_swing(self, placed: Footprint) -> Footprint:
+        placed.swing_deg = self._swing_deg
+        return placed
+
     def base(self, name: str) -> Footprint:
         if name not in self._bases:
             muster, motion = self.muster, self._motion
-            self._bases[name] = muster.bases[name].carried(*motion) if motion else muster.base(self._scene.figure(name))
+            base = muster.bases[name].carried(*motion) if motion else muster.base(self._scene.figure(name))
+            self._bases[name] = self._with_swing(base)
         return self._bases[name]
 
     @cached_property
@@ -142,10 +158,10 @@ class Regiment:
         if self._scene.is_measured:
             return muster.boundary
         if self._motion:
-            return muster.boundary.carried(*self._motion)
+            return self._with_swing(muster.boundary.carried(*self._motion))
         bases = [self.base(name) for name in muster.outermost]
         turn_deg = bases[0].frame.facing_deg - muster.bases[bases[0].id].frame.facing_deg
-        return muster.boundary_round(bases, muster.facing.angle_deg + turn_deg)
+        return self._with_swing(muster.boundary_round(bases, muster.facing.angle_deg + turn_deg))
 
     @property
     def ranks(self) -> Ranks:
