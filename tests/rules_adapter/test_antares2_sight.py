@@ -195,6 +195,13 @@ def test_the_best_line_to_a_hull():
     assert look(A1, tank, piece("forest", 2, 27.4, 18, 40), B=VEHICLE).dense_in == approx(1.1, abs=HAIR)
 
 
+@pytest.mark.parametrize(("right_in", "unsure"), [(10.75, {"penalty": [-2, 0]}), (11.5, {})])
+def test_errors_may_show_a_corner_of_a_hull_past_a_wood(right_in, unsure):
+    on = table(A1, model("b1", 10, 30, TANK), piece("forest", 2, 18, right_in, 20), B=VEHICLE)
+    answer = asked(Table.model_validate(with_errors(on.model_dump(mode="json"), 0.2)), "sight", "a1", "b1")
+    assert (answer.penalty, answer.unsure) == (-2, unsure)
+
+
 def test_half_is_no_majority():
     targets, hedge = [model("b1", 8, 30), model("b2", 12, 30), model("b3", 14, 30)], piece("hedge", 10, 27, 20, 28)
     assert volley(A1, *targets[:2], hedge).penalty == 0
