@@ -1,6 +1,7 @@
 """The `tapeless` command. Each command's module is imported only when that command runs."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,7 @@ import click
 from ..core.refusal import Refusal, did_you_mean, quoted
 
 REFUSED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's 700, a tenth of start-up goes on collecting
 
 COMMANDS = {
     "demo": "demonstration:demo",
@@ -60,10 +62,14 @@ def tapeless() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on the cores that the network needs
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it reads every installed package's metadata
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a Windows code page lacks most letters
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:] if arguments is None else arguments))
+    status = run(sys.argv[1:] if arguments is None else arguments)
+    gc.freeze()  # spares the last collection, of objects that are about to go anyway
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -23,8 +23,8 @@ MAP_MAT, MAP_GRID, MAP_FIGURES = "#2b343b", "#3d4952", "#9aa7b1"
 OVERHANG_IN = 1.5
 
 
-def draw_on_photo(table: Table, shapes: Sequence[Shape], camera: Camera, pixels: Pixels) -> Overlay:
-    """In true perspective. `camera` is the one that took `pixels`."""
+def draw_on_photo(table: Table, shapes: Sequence[Shape], camera: Camera, pixels: Pixels | None) -> Overlay:
+    """In true perspective. `camera` is the one that took `pixels`; with none, only the marks are drawn."""
     sheet = Sheet(camera, _bounds_in(table))
     sheet.outline(in_space(corners_in(table.mat)), PAPER, 0.6)
     _draw(sheet, table, shapes, tint=0.08)

@@ -7,44 +7,72 @@ import numpy as np
 
 from ..calibration.calibration import Calibration, grid_in
 from ..calibration.camera import Camera
-from ..core.bases import Base, Round
+from ..core.bases import Base, Rect, Round
 from ..core.refusal import Refusal
 from ..core.table import Mat
 from .footprints import Footprint
 
 CLEAR_SCORE = 0.8
 ENOUGH_BASES = 6
-MOST_SQUASH, MOST_MISSIZE = 0.05, 0.15
+MOST_SQUASH, MOST_MISSIZE = 0.04, 0.15
 FROM_ABOVE = math.tan(math.radians(50))
+"""From a lower view the network itself draws bases out of round, by up to a tenth."""
+IMPOSSIBLE_MM, USUAL_MM = 17.5, (20.5, 38.0)
+"""Limits on the smaller bases of a table. A 20 mm square measures about 22."""
 ODD_SIZE = 0.09
 """One clear outline is within this share of its unit's size about 99 times in 100."""
 COARSE_PX_PER_IN, TOO_COARSE_PX_PER_IN = 24, 14
 LOW_LEAN_DEG = 65
 
 
-def check_mat(footprints: Sequence[Footprint], camera: Camera, mat: Mat, in_play: Sequence[Base]) -> None:
-    """Without a known focal length, a tilted view of one mat can pass for another. Its bases cannot."""
+def check_mat(footprints: Sequence[Footprint], camera: Camera, mat: Mat | None, in_play: Sequence[Base]) -> list[str]:
+    """Refuses a mat's size that the bases contradict, and returns advice where they only cast doubt on it.
+
+    An outline cannot tell a mat from a larger one of its shape, nor, with no focal length, always tell its shape.
+    With no `mat`, it is the calibration's own scale that is checked.
+    """
     clear = [f for f in footprints if f.seen.score > CLEAR_SCORE and not f.is_hull]
-    wrong = f"The mat does not seem to be {mat.width_in:g} x {mat.depth_in:g} inches"
-    # From a low view the network itself draws bases out of round, by up to a tenth.
-    from_above = [f for f in clear if math.dist(f.centre_in, camera.eye_in[:2]) < FROM_ABOVE * camera.eye_in[2]]
-    even = [f for f in from_above if f.as_round.depth_mm < 1.35 * f.as_round.width_mm]
-    if len(even) >= ENOUGH_BASES:
-        squash = np.median(
-            [
-                math.log(f.as_round.depth_mm / f.as_round.width_mm) * math.cos(2 * math.radians(f.long_axis_deg))
-                for f in even
-            ]
+    if len(clear) < ENOUGH_BASES:
+        return []
+    if mat is None:
+        subject, check = (
+            "As measured, the bases",
+            "Check the sizes given, or lay the card from `tapeless markers` in view.",
         )
-        if abs(squash) > MOST_SQUASH + 0.12 / math.sqrt(len(even)):
-            raise Refusal(
-                f"{wrong}: on such a mat the bases would be {math.expm1(abs(squash)):.0%} out of round. "
-                "Check the size, near edge first, and that the outline is the mat's and not the table's."
-            )
-    if in_play and len(clear) >= ENOUGH_BASES and np.mean([abs(f.oversize - 1) > MOST_MISSIZE for f in clear]) > 0.7:
-        raise Refusal(
-            f"{wrong}: on such a mat most bases are none of the sizes given. Check both the mat and the bases."
-        )
+    else:
+        subject = f"On a mat of {mat.width_in:.0f} x {mat.depth_in:.0f} inches, the bases"
+        check = "Check the mat's size, and that its outline was found and not the table's."
+    squash, most_squash = _squash(clear, camera)
+    squashed = f"{subject} are {math.expm1(squash):.0%} out of round. {check}"
+    if squash > most_squash:
+        raise Refusal(squashed)
+    if in_play and np.mean([abs(f.oversize - 1) > MOST_MISSIZE for f in clear]) > 0.7:
+        raise Refusal(f"{subject} are mostly none of the sizes named. {check}")
+    advice = [squashed] if squash > 0.7 * most_squash else []
+    if mat is not None and not in_play:
+        small_mm = float(np.quantile([f.as_round.depth_mm for f in clear], 0.25))
+        sized = f"{subject} are about {small_mm:.0f} mm and up. {check} If it is right, name them with --bases."
+        if small_mm < IMPOSSIBLE_MM:
+            raise Refusal(sized)
+        if not USUAL_MM[0] < small_mm < USUAL_MM[1]:
+            advice.append(sized)
+    return advice
+
+
+def _squash(footprints: Sequence[Footprint], camera: Camera) -> tuple[float, float]:
+    """By what share round and square bases are drawn out along x or y, and the most that chance explains."""
+    even = [
+        f
+        for f in footprints
+        if f.as_round.depth_mm < 1.35 * f.as_round.width_mm
+        and math.dist(f.centre_in, camera.eye_in[:2]) < FROM_ABOVE * camera.eye_in[2]
+    ]
+    if len(even) < ENOUGH_BASES:
+        return 0.0, MOST_SQUASH
+    drawn_out = np.log([f.as_round.depth_mm / f.as_round.width_mm for f in even])
+    along_x = np.cos(2 * np.radians([f.long_axis_deg for f in even]))
+    squares = float(np.mean([isinstance(f.base, Rect) for f in even]))  # their outlines are the looser
+    return abs(float(np.median(drawn_out * along_x))), MOST_SQUASH * (1 + squares / 2) + 0.1 / math.sqrt(len(even))
 
 
 def flag_odd_sizes(unit: Sequence[Footprint], camera: Camera) -> None:

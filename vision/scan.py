@@ -51,7 +51,9 @@ def scan_table(
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
         raise Refusal(f"The photo shows {len(sure):,} models, over the limit of {MAX_MODELS:,}.")
-    check_mat(sure, camera, calibration.mat, bases)
+    doubts = (
+        check_mat(sure, camera, None if calibration.adrift else calibration.mat, bases) if within_in is None else []
+    )
     units = propose_units(sure)
     for unit in units:
         flag_odd_sizes(unit, camera)
@@ -69,7 +71,7 @@ def scan_table(
             backend=detector.backend,
             method=calibration.method,
             calibration_error_in=round(calibration.typical_error_in, 3),
-            advice=(*calibration.advice, *view_advice(calibration, sure)),
+            advice=(*calibration.advice, *doubts, *view_advice(calibration, sure)),
         ),
     )
 

@@ -128,7 +128,10 @@ def test_a_base_too_large_for_its_unit_may_be_on_a_roof():
 
 def test_bases_out_of_round_or_of_the_wrong_size_betray_a_wrong_mat():
     mat, places = Mat(width_in=60, depth_in=44), [(3 + 2 * place, 10) for place in range(8)]
-    check_mat(models([seen(R25, *at) for at in places]), CAMERA, mat, [R25])
+    assert check_mat(models([seen(R25, *at) for at in places]), CAMERA, mat, ()) == []
+    assert "41 mm and up" in check_mat(models([seen(R25, *at, size=1.62) for at in places]), CAMERA, mat, ())[0]
+    with pytest.raises(Refusal, match="15 mm and up"):
+        check_mat(models([seen(R25, *at, score=0.97, size=0.6) for at in places]), CAMERA, mat, ())
     with pytest.raises(Refusal, match="out of round"):
         check_mat(models([seen(Oval(width_mm=24, depth_mm=27), *at) for at in places]), CAMERA, mat, ())
     with pytest.raises(Refusal, match="none of the sizes"):
