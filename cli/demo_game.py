@@ -1,6 +1,5 @@
 """Stages the demo's scan as a game in progress, so that every part of the page has something to show."""
 
-
 from ..core.table import Table
 from ..play.game import GameInProgress
 from ..play.scanning import Scan

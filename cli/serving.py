@@ -63,13 +63,13 @@ def serve(source: str | None, port: int, lan: bool, data: Path | None, log_file:
             doing = "is followed" if game else "is ready: start a game on the page"
             click.echo(printable(" ".join([f"The camera, {camera.name}, {doing}.", *camera.advice])))
         if keys:
-            _invite(keys, listener.getsockname()[1])
+            invite(keys, listener.getsockname()[1])
         page = f"{address}/?{query}" if query else f"{address}/"
         click.echo(f"The page is at {page} and the API's docs at {address}/docs. Ctrl-C stops it.")
         Server(app).run([listener])
 
 
-def _invite(keys: "Keys", port: int) -> None:
+def invite(keys: "Keys", port: int) -> None:
     import segno
 
     from ..server.listening import own_addresses

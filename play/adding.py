@@ -12,6 +12,7 @@ from ..vision.photos import Photo
 from ..vision.raised import scan_on_terrain
 from .game import GameInProgress
 from .locating import locate
+from .methods import without_cards
 from .scanning import Scan, scan_with
 from .setup import Setup
 
@@ -35,8 +36,9 @@ def add_photos(game: GameInProgress, setup: Setup, photos: Sequence[Photo], by: 
         calibration = locate(photo, setup, known, last, setup.corners_px)
         others = tuple((other, locate(other, setup, known, last)) for other in more)
         detector = open_detector(setup.device, setup.weights)
+        views = [(without_cards(each), placed) for each, placed in ((photo, calibration), *others)]
         if others:
-            table = merge_photos([(photo, calibration), *others], detector, setup.bases, board.table.terrain)
+            table = merge_photos(views, detector, setup.bases, board.table.terrain)
         else:
-            table = scan_on_terrain(photo, calibration, detector, setup.bases, board.table.terrain)
+            table = scan_on_terrain(*views[0], detector, setup.bases, board.table.terrain)
         return game.add_scan(Scan(table, calibration, photo, others), by=by)

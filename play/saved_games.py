@@ -93,6 +93,10 @@ class SavedGames:
                 raise NotFound(f"There is no game {quoted(id)}.")
             return self._open.get(id) or self._kept(id, GameInProgress.open(paths[id], self._setup))
 
+    def is_open(self, id: str, game: GameInProgress) -> bool:
+        """False once it has been deleted."""
+        return self._open.get(id) is game
+
     @contextmanager
     def begun(self, setup: Setup) -> Iterator[tuple[str, GameInProgress]]:
         """A new game and its id. It is kept only if the block succeeds."""

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from ..core.files import parse_json
@@ -10,14 +11,14 @@ from ..core.records import checked
 from ..core.refusal import Refusal
 
 MOST_QUESTIONS = 20
+SMALL_BYTES = 10_000
+"""Read sooner than a thread could be handed it, on a busy server."""
 
 
-async def _body(request: Request) -> bytes:
-    return await request.body()
-
-
-def _json(body: Annotated[bytes, Depends(_body)]) -> Any:
-    return parse_json(body, "The request")
+async def _json(request: Request) -> Any:
+    if len(body := await request.body()) <= SMALL_BYTES:
+        return parse_json(body, "The request")
+    return await run_in_threadpool(parse_json, body, "The request")
 
 
 SentJson = Annotated[Any, Depends(_json)]
@@ -32,7 +33,7 @@ def sent(kind: type[BaseModel], name: str = "The request") -> Any:
     return Depends(read)
 
 
-def _questions(data: SentJson) -> list[Any]:
+async def _questions(data: SentJson) -> list[Any]:
     if not isinstance(data, list) or len(data) > MOST_QUESTIONS:
         raise Refusal(f"The questions should be a list in [brackets], of at most {MOST_QUESTIONS}.")
     return data

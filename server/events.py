@@ -45,9 +45,11 @@ async def events(club: Club, opened: OpenGame, after: int | None, seconds: float
     number: int | None = None
     told: dict[str, object] = {}
     yield b"retry: %d\n\n" % RETRY_MS
-    with suppress(Refusal):  # the game has been deleted, or its log has failed: reconnecting will say which
+    with suppress(Refusal):  # the log has failed, as reconnecting will say
         async with aclosing(club.streams.moments(PING_S, seconds)) as moments:
             async for _ in moments:
+                if not club.games.is_open(opened.id, opened.game):
+                    return
                 news = b""
                 if opened.game.head[0] != number:
                     number, news = await run_in_threadpool(_changes, opened, after if number is None else number)

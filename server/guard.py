@@ -16,6 +16,8 @@ from .keys import Keys, Role
 
 FORM_FIELD_BYTES = 100_000
 """Room for a form's other fields, beside its photos."""
+SPECTATOR_BYTES = 3_000_000
+"""Room to draw the largest table."""
 COOKIE_S = 7 * 24 * 3600
 NO_KEY = "This table is private. Scan the QR code that the laptop shows: it changes whenever tapeless starts."
 
@@ -57,7 +59,8 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        await (self._refusal(request, role) or self.app)(scope, _capped(receive, request.headers), send_with_headers)
+        app = self._refusal(request, role) or self.app
+        await app(scope, _capped(receive, request.headers, role), send_with_headers)
 
     def _refusal(self, request: Request, role: Role | None) -> Response | None:
         if not self._is_own(request):
@@ -101,9 +104,11 @@ def _cookie_name(request: Request) -> str:
     return f"tapeless_{request.scope['server'][1]}"
 
 
-def _capped(receive: Receive, headers: Headers) -> Receive:
+def _capped(receive: Receive, headers: Headers, role: Role | None) -> Receive:
     is_form = headers.get("content-type", "").lower().startswith("multipart/form-data")
     most_bytes = MAX_PHOTO_BYTES + FORM_FIELD_BYTES if is_form else MAX_TEXT_BYTES
+    if role != "player":
+        most_bytes = SPECTATOR_BYTES
     declared_bytes = int(length) if (length := headers.get("content-length", "")).isdecimal() else 0
     received_bytes = 0
 

@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import re
 import socket
+import sys
 
 import ifaddr
 import uvicorn
@@ -13,6 +14,8 @@ from ..core.refusal import Refusal
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 SHUTDOWN_S = 3
+SWITCH_S = 0.001
+"""A request takes the interpreter back dozens of times, and each time waits this long for every busy thread."""
 _VIRTUAL = re.compile(r"docker|br-|veth|virbr|vmnet|vbox|virtual|vmware|hyper-v|u?tun|tap|tailscale|wg", re.IGNORECASE)
 
 
@@ -45,6 +48,10 @@ class Server(uvicorn.Server):
             )
         )
         self._app = app
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        sys.setswitchinterval(SWITCH_S)
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.state.club.streams.end()  # or each would be waited for

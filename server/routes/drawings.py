@@ -1,10 +1,11 @@
 """Drawing for a screen that pans and zooms."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Annotated, Self
 
 import numpy as np
 from fastapi import APIRouter, Response
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ...calibration.camera import Camera
 from ...core.records import Record
@@ -16,7 +17,7 @@ from ..schemas import gives, takes
 from .tables import BODY
 
 router = APIRouter(tags=["tables"])
-MOST_SHAPES = 5000
+MOST_SHAPES, FARTHEST_IN = 5000, 100_000
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 Side = Annotated[int, Field(ge=1, le=8192)]
 Triple = tuple[Number, Number, Number]
@@ -41,6 +42,20 @@ class Drawing(Record):
     camera: Viewpoint
     table: Table
     shapes: tuple[Shape, ...] = Field(default=(), max_length=MOST_SHAPES)
+
+    @model_validator(mode="after")
+    def _is_near_the_table(self) -> Self:
+        if any(abs(length) > FARTHEST_IN for shape in self.shapes for length in _numbers(shape.model_dump())):
+            raise ValueError(f"a shape reaches further than {FARTHEST_IN:,} inches.")
+        return self
+
+
+def _numbers(value: object) -> Iterator[float]:
+    if isinstance(value, float):
+        yield value
+    elif isinstance(value, dict | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _numbers(each)
 
 
 @router.post(

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from ...core.records import Record
 from ...core.refusal import Refusal
@@ -52,11 +53,11 @@ def ask_game(opened: TheGame, question: SentJson, at: At = None) -> Response:
     return Response(opened.game.ask(question, at).model_dump_json(), media_type="application/json")
 
 
-@router.post("/answers", responses=BODY, openapi_extra=takes("Questions"))
-def ask_several(opened: TheGame, questions: SentQuestions, at: At = None) -> list[Outcome]:
+@router.post("/answers", response_model=list[Outcome], responses=BODY, openapi_extra=takes("Questions"))
+def ask_several(opened: TheGame, questions: SentQuestions, at: At = None) -> Response:
     """Answer several questions about one moment. One that is refused does not spoil the others."""
     table = opened.game.board_at(at).table
-    return [_outcome(table, question) for question in questions]
+    return Response(to_json([_outcome(table, question) for question in questions]), media_type="application/json")
 
 
 @router.post("/measure", responses=BODY, openapi_extra=takes(Ends))

@@ -125,8 +125,8 @@ def test_two_editors_lose_nothing(client, game):
     }
     with ThreadPoolExecutor() as pool:
         list(pool.map(edit, edits, edits.values()))
-    model = client.post(f"{game}/undo?by=Ann").json()["game"]["board"]["table"]["models"][0]
-    assert model["y_in"] == 25
+    model = client.get(f"{game}/table").json()["models"][0]
+    assert (model["x_in"], model["y_in"]) == (15, 25)
 
 
 def test_an_army_is_saved_whole_and_brought_to_the_next_game(client, game):
@@ -167,7 +167,7 @@ def test_a_stream_begins_with_how_things_stand_and_what_was_missed(client, game)
     assert (missed[1][1]["text"], missed[3][1]) == ("two\n\nlines", {"answers": []})
 
 
-def test_a_stream_is_told_of_each_change_and_ends_with_the_server(tmp_path, monkeypatch):
+def test_a_stream_is_told_of_each_change_and_ends_with_its_game_or_the_server(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "MOST_STREAMS", 1)
     with httpx.Client(timeout=20, trust_env=False) as client:
         with running(create_app(Setup(), tmp_path)) as address:
@@ -178,7 +178,10 @@ def test_a_stream_is_told_of_each_change_and_ends_with_the_server(tmp_path, monk
             assert_problem(client.get(f"{game}/video"), 429, "busy", "streams")
             written = client.post(f"{game}/corrections", json=FURTHER).json()
             assert [next(events)[1] for _ in range(2)] == [written["entry"], written["game"]]
-        assert {name for name, _, _ in events} <= {"ping"}
+            client.delete(game)
+            assert {name for name, _, _ in events} <= {"ping"}
+            left_open = client.send(client.build_request("GET", f"{typed_game(client)}/events"), stream=True)
+        assert b"event: game" in left_open.read()
 
 
 def test_from_a_photo_to_a_training_set_with_no_location_kept(client, tmp_path):
@@ -222,3 +225,6 @@ def test_a_table_is_drawn_for_any_camera(client):
     label = {"shape": "label", "at_in": [5, 7], "text": "<script>"}
     drawn = client.post("/drawings", json={"camera": camera, "table": TYPED, "shapes": [label]}).text
     assert 'data-model="a"' in drawn and "&lt;script&gt;" in drawn and "<image" not in drawn
+    vast = {"shape": "circle", "centre_in": [5, 7], "radius_in": 1e300}
+    sent = {"camera": camera, "table": TYPED, "shapes": [vast]}
+    assert_problem(client.post("/drawings", json=sent), 422, "refused", "further than")

@@ -1,10 +1,13 @@
 import re
 import socket
 
+import cv2
 import ifaddr
+import numpy as np
 import pytest
 
 from support.serving import DISTANCE, assert_problem, client_of, typed_game
+from tapeless.cli import serving
 from tapeless.play.setup import Setup
 from tapeless.server import listening
 from tapeless.server.app import create_app
@@ -48,6 +51,7 @@ def test_a_spectator_reads_and_asks_and_does_nothing_else(app, routes):
             assert_problem(spectator.request(method, f"http://localhost{path}"), 403, "read_only", "Spectators")
     assert spectator.post(f"{game}/ask", json=DISTANCE).json()["distance_in"] == 4
     assert "event: game" in spectator.get(f"{game}/events?seconds=0").text
+    assert_problem(spectator.post(f"{game}/ask", content=bytes(4_000_000)), 413, "too_large", "3 MB")
     assert spectator.get("/session").json()["invitations"] is None
     assert_problem(spectator.get("/invitations/player"), 403, "read_only", "Only players")
 
@@ -66,6 +70,18 @@ def test_a_player_can_invite_others_to_the_laptops_address(app, monkeypatch):
     links = player.get("/session").json()["invitations"]
     assert links == {role: f"http://{OWN_ADDRESS}:80/?key={key}" for role, key in KEYS.of.items()}
     assert "<svg" in player.get("/invitations/spectator").text
+
+
+def test_the_codes_in_the_terminal_can_be_scanned(monkeypatch, capsys):
+    monkeypatch.setattr(listening, "own_addresses", lambda: [OWN_ADDRESS])
+    serving.invite(KEYS, 8000)
+    halves = {" ": (0, 0), "▀": (255, 0), "▄": (0, 255), "█": (255, 255)}
+    links = []
+    for code in re.findall(r"(?:[ ▀▄█]{20,}\n)+", capsys.readouterr().out):
+        rows = np.array([[halves[mark] for mark in line] for line in code.splitlines()], np.uint8)
+        modules = rows.transpose(0, 2, 1).reshape(-1, rows.shape[1])
+        links.append(cv2.QRCodeDetectorAruco().detectAndDecode(modules.repeat(8, 0).repeat(8, 1))[0])
+    assert links == [KEYS.link(role, OWN_ADDRESS, 8000) for role in ("spectator", "player")]
 
 
 def test_only_the_laptops_own_names_are_answered(app):
