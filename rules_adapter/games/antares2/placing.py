@@ -1,7 +1,7 @@
 """Putting things down: deployment, mines, and boarding a transport."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -10,25 +10,17 @@ from ....core.shapes import Shape
 from ....core.table import Point, Text
 from ... import drawing
 from ...answers import Ruling, yes_if
-from ...geometry import Gap, Region, covers, disc, gap, nearest, room_in, within
+from ...geometry import Gap, Half, Region, Side, covers, disc, gap, nearest, room_in, within
 from ...pieces import ids, listed
 from ...questions import AboutUnit, ModelId, Points, Question
 from . import readings
 from .models import LARGE, are_enemies, distance, footprint, members, size, units_near, without_symbiotes
 from .traits import Battle, Model
 
-Half: TypeAlias = Literal["near", "far", "left", "right"]
 _SNIPER_IN, _BETWEEN_SNIPERS_IN, _INFILTRATING_IN = 10.0, 20.0, 10.0
 _MINE_FROM_ENEMY_IN, _MINE_FROM_MINE_IN = 10.0, 5.0
 _BOARDING_IN = 1.0
 _LOOK_FURTHER_IN = 3.0  # so that a near miss is measured and shown
-
-
-def _half(scene: Battle, half: Half) -> Region:
-    width_in, depth_in = scene.table.mat.width_in, scene.table.mat.depth_in
-    left, right = {"left": (0, width_in / 2), "right": (width_in / 2, width_in)}.get(half, (0, width_in))
-    near, far = {"near": (0, depth_in / 2), "far": (depth_in / 2, depth_in)}.get(half, (0, depth_in))
-    return Region([(left, near), (right, near), (right, far), (left, far)])
 
 
 class Clearance(NamedTuple):
@@ -70,7 +62,7 @@ class Deploy(AboutUnit):
     """Whether a unit may set up where it stands. The half and the zone come from the scenario."""
 
     ask: Literal["deploy"] = "deploy"
-    half: Half | None = Field(default=None, description="Its side's half of the mat.")
+    half: Side | None = Field(default=None, description="Its side's half of the mat.")
     zone_in: Annotated[Points, Field(min_length=3)] | None = Field(
         default=None, description="Its deployment zone, as a polygon. A sniper has its whole half instead."
     )
@@ -79,7 +71,7 @@ class Deploy(AboutUnit):
     def answer(self, scene: Battle) -> DeployAnswer:
         unit = scene.squad(self.unit)
         models = members(scene, unit.id)
-        grounds = {f"the {self.half} half": _half(scene, self.half)} if self.half else {}
+        grounds: dict[str, Region] = {f"the {self.half} half": Half(scene.mat, self.half)} if self.half else {}
         if self.zone_in and not (unit.traits.sniper and self.half):
             grounds["the zone"] = Region(self.zone_in)
         parts = footprint(*models)
@@ -136,11 +128,11 @@ class Mine(Question):
     ask: Literal["mine"] = "mine"
     to_in: Point = Field(description="Where the marker goes.")
     side: Text = Field(description="Who lays it.")
-    half: Half = Field(description="That side's half of the mat.")
+    half: Side = Field(description="That side's half of the mat.")
     others_in: Points = Field(default=(), description="The mine markers already down.")
 
     def answer(self, scene: Battle) -> Ruling:
-        marker, half = disc(self.to_in), _half(scene, self.half)
+        marker, half = disc(self.to_in), Half(scene.mat, self.half)
         clearances = sorted(self._clearances(scene, marker), key=_spare_in)
         inside_by_in, is_in_half = half.inside_by_in(self.to_in), half.holds(self.to_in)
         holds = is_in_half and all(clearance.is_kept for clearance in clearances)

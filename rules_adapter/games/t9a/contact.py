@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from ....core.refusal import Refusal, quoted
+from ....core.words import counted
 from ... import drawing
 from ...answers import Ruling, yes_if
 from ...geometry import Frame, Span, gap, gap_in, heading, joined, pairs_within, turn_deg
@@ -13,7 +14,6 @@ from ...questions import Question, UnitId
 from . import sketches
 from .footprints import SIDE_TURNS_DEG, Footprint, Side
 from .limits import EQUAL_IN, SLACK_DEG, SLACK_IN, TOUCH_IN, TOUCH_READING, at_least, beyond, within
-from .sketches import counted
 from .traits import Battle
 from .units import Regiment, regiment
 

@@ -7,12 +7,12 @@ from typing import Literal
 from pydantic import Field
 
 from ....core.shapes import Shape
+from ....core.words import counted
 from ... import drawing
 from ...answers import Answer, Ruling, yes_if
 from ...questions import AboutUnit
 from . import sketches
 from .limits import SLACK_IN, SLACK_READING, beyond
-from .sketches import counted
 from .traits import Battle
 from .units import Regiment, regiment
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from ....core.records import NOT_BOOL
 from ....core.shapes import Shape
 from ....core.table import Length
+from ....core.words import counted
 from ... import drawing
 from ...answers import Answer, Ruling
 from ...geometry import Segment, gap, gap_in
@@ -23,7 +24,6 @@ from .measuring import furthest_in
 from .obstacles import Corridor
 from .seeing import sight_shapes, why_unseen
 from .sight import Lookout
-from .sketches import counted
 from .traits import Battle, Troops
 from .units import Regiment, footprint, regiment
 

@@ -1,4 +1,4 @@
-"""The overlay shapes and a phrase that several answers share."""
+"""The overlay shapes that several answers share."""
 
 from collections.abc import Iterable
 
@@ -10,10 +10,6 @@ from .traits import Battle
 
 _ARROW_IN = 0.6
 _LABEL_SHARE = 0.75
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def party(footprint: Footprint, tone: Tone, *, dashed: bool = False) -> list[Shape]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ....core.words import counted
 from ... import drawing
 from ...answers import Answer
 from ...geometry import disc, gap_in, length_inside_in
@@ -95,11 +96,11 @@ class Terrain(AboutUnit):
         dice = STATURE[troops.height] + (troops.type == "construct" or troops.mostly("chariot"))
         raised = sorted(elevated(scene, unit))
 
-        findings = [f"touches {sketches.counted(len(touched), 'terrain piece')}"]
+        findings = [f"touches {counted(len(touched), 'terrain piece')}"]
         if walls:
             findings.append(f"defends {listed(ids(walls))}")
         if raised:
-            findings.append(f"has {sketches.counted(len(raised), 'model')} on a hill")
+            findings.append(f"has {counted(len(raised), 'model')} on a hill")
         risks = listed([f"{name} ({danger})" for name, danger in dangerous.items()])
         findings.append(f"rolls {dice}D6 a model for {risks}" if dangerous else "has no dangerous terrain to roll for")
         readings = [TOUCH_READING] if any(piece.kind == "wall" for piece in gaps_in) else []
