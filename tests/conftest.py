@@ -1,4 +1,11 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does: idle threads spin on the network's cores
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tapeless.core.refusal import Refusal
 
 settings.register_profile(
     "seeded",
@@ -9,3 +16,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Tests that render a scene are skipped on a machine with no compiler, except in CI."""
+    report = yield
+    refusal = call.excinfo.value if call.excinfo and call.excinfo.errisinstance(Refusal) else ""
+    if "needs a C++ compiler" in str(refusal) and not os.environ.get("CI"):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, str(refusal))
+    return report

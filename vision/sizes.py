@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.bases import Base, Oval, Rect, Round, base_name, standard_bases
 from ..core.lengths import MM_PER_IN
-from .footprints import Footprint, near_pairs
+from .footprints import Footprint, groups, near_pairs
 from .paint import likeness
 
 SCALE_SIGMA, PROPORTION_SIGMA = 0.022, 0.04
@@ -19,6 +19,7 @@ MOST_DISSENT = 3.0
 """A neighbour's vote is capped, so a leader on a larger base keeps it."""
 CLOSE_CALL = 1.0
 """When another size is within this of the chosen one's cost, the player is asked to check."""
+NEXT_SIZE = 0.14
 MOST_CROWDING = 4.0
 ODD_SIZE = 6.0
 """A misfit past which a clearly seen base is of no listed size, and is given as measured."""
@@ -44,6 +45,16 @@ def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> No
         shares = np.exp(costs.min(axis=1, keepdims=True) - costs)
         on_table = (beliefs**2 / shares.sum(axis=1)) @ shares
         costs = own + 0.7 * heard / crowd - 0.35 * np.log(0.3 + np.minimum(on_table, 10))
+
+    # Neighbours' votes can leave one end of a long unit on one size, and the other end on the next.
+    sizes = np.log([(base.width_mm, base.depth_mm) for base in bases])[costs.argmin(axis=1)]
+    linked = (abs(sizes[first] - sizes[second]).max(axis=1) < NEXT_SIZE) & (np.minimum(*trust.reshape(2, -1)) > 0.2)
+    for unit in groups(len(footprints), first, second, linked):
+        if len(set(costs[unit].argmin(axis=1))) > 1:
+            dissent = np.minimum(own[unit] - own[unit].min(axis=1, keepdims=True), MOST_DISSENT)
+            costs[unit] = dissent + dissent.sum(axis=0)
+            for index in unit:
+                footprints[index].doubts.add("size")
 
     close_calls = (costs < costs.min(axis=1, keepdims=True) + CLOSE_CALL).sum(axis=1) > 1
     for footprint, choice, misfit, close in zip(footprints, costs.argmin(axis=1), misfits, close_calls, strict=True):
