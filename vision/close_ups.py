@@ -10,7 +10,7 @@ from ..core.lengths import MM_PER_IN
 from ..core.table import Model, Table
 from .fusing import Level, fused, fused_facing, levels_of
 from .joining import apart_in, joined, without
-from .pairing import Pair, pair_tables
+from .pairing import LOWEST_IN, Pair, pair_tables
 from .sightlines import moved_to, own_error_in, place_at, places_in
 from .terrain import with_terrain
 
@@ -32,7 +32,7 @@ def updated(earlier: Table, closer: Table, camera: Camera) -> Table:
     """
     if not closer.terrain:
         closer = with_terrain(closer, earlier.terrain)
-    pairs = pair_tables(earlier, closer)
+    pairs = _not_by_chance(pair_tables(earlier, closer), earlier, camera)
     levels = [_level_as_before(pair, level) for pair, level in zip(pairs, levels_of(pairs), strict=True)]
     results = {pair: _seen_again(pair, level) for pair, level in zip(pairs, levels, strict=True)}
     ours, theirs = {pair.ours.id for pair in pairs}, {pair.theirs.id for pair in pairs}
@@ -51,6 +51,25 @@ def updated(earlier: Table, closer: Table, camera: Camera) -> Table:
     notes = [_not_found(sorted(hidden))] if hidden else []
     advice = [line for line in closer.scan.advice if "outside the photo" not in line]  # the rest is known already
     return table.but(scan=closer.scan.but(advice=(*advice, *notes)))
+
+
+def _not_by_chance(pairs: Sequence[Pair], earlier: Table, camera: Camera) -> list[Pair]:
+    """Models may have moved since. Another can stand in a model's place, and two lines of sight can cross by chance.
+
+    So a step up is believed only if the base also looks larger from close by, or its whole unit agrees.
+    """
+    paired = {pair.ours.id for pair in pairs}
+    broken_up = {model.unit for model in earlier.models if model.id not in paired and _is_in_view(model, camera)}
+
+    def is_believable(pair: Pair) -> bool:
+        ours, theirs = pair.ours, pair.theirs
+        if pair.z_in in (0, ours.z_in, theirs.z_in):
+            return apart_in(ours, theirs) < TYPED_SLACK_IN or _are_alike(ours, theirs) or ours.z_in != theirs.z_in
+        comrades = sum(each.ours.unit == ours.unit and abs(each.z_in - pair.z_in) < LOWEST_IN for each in pairs)
+        looks_larger = theirs.base.width_mm * theirs.base.depth_mm > ours.base.width_mm * ours.base.depth_mm
+        return looks_larger or (comrades >= 3 and ours.unit not in broken_up)
+
+    return [pair for pair in pairs if is_believable(pair)]
 
 
 def _is_in_view(model: Model, camera: Camera) -> bool:

@@ -13,7 +13,7 @@ from ..calibration.camera import Camera
 from ..calibration.lens import Optics
 from ..core.arrays import Floats
 from ..core.bases import Base, Rect
-from ..core.fitting import least_squares, robust
+from ..core.fitting import least_squares
 from ..core.lengths import MM_PER_IN
 from ..core.refusal import Refusal
 from .detect import FoundBase
@@ -24,13 +24,14 @@ CLEAR_SCORE = 0.7
 FEWEST_BASES, MOST_BASES = 4, 150
 SIZE_SIGMA, SHAPE_SIGMA = 0.022, 0.02
 """Of one clear outline: its log size, and half the log of its length over its width."""
-BIAS_SIGMAS = (0.014, 0.02, 0.012)
+BIAS_SIGMAS = (0.017, 0.025, 0.016)
 """What all outlines in a photo may share: a wrong size, a wrong size where they are squashed, and a wrong squash."""
 FOCAL_SIGMA, UNKNOWN_FOCAL_SIGMA = 0.03, 0.3
 CROWD_WIDTHS = 4
 """Bases within this many widths of each other are usually of one unit, and are misread alike."""
 FIRST_TILTS_DEG = (*((lean, 0) for lean in range(0, 75, 8)), (-20, 0), (-40, 0), (0, 35), (0, -35))
-STARTS = 2
+STARTS = 3
+MOST_COST = 16.0
 RIVAL = 5.0
 """Another reading of the bases is ruled out when its chi-square is this much worse."""
 MOST_SHARE = 0.12
@@ -154,7 +155,9 @@ class _Problem:
 
     def residuals(self, unknowns: Floats) -> Floats:
         upside_down = min(0, unknowns[0]) / 0.25, unknowns[1] / 0.5  # a table is seldom photographed that way
-        outlines = robust(self.misses(unknowns), 2.0) * self.weights[:, None]
+        misses = self.misses(unknowns)
+        # The cost levels off, so that a few bases of a size not given cannot outweigh the many.
+        outlines = misses * self.weights[:, None] / np.sqrt(1 + (misses**2).sum(axis=1, keepdims=True) / MOST_COST)
         return np.concatenate([outlines.ravel(), unknowns[3:] / self.spread, upside_down])
 
     def cost(self, unknowns: Floats) -> float:

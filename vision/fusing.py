@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats
-from ..core.bases import Round
+from ..core.bases import Base, Round
 from ..core.table import Doubt, Model
 from .pairing import LEAST_PARALLAX, LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair
 from .sightlines import lean_of, moved_to, own_error_in, place_at, places_in, with_errors
 
 LEAST_ERROR_IN = 0.01
+VOTE_IN = 4.5
 ALIKE_ERRORS = 1.1
 """Two photos of one base mislead the network somewhat alike, so their mean is this much worse than if they did not."""
 HEIGHT_SHARE = 0.02
@@ -64,8 +65,20 @@ def _own_errors_in(pair: Pair) -> Floats:
     return np.maximum([own_error_in(pair.ours), own_error_in(pair.theirs)], LEAST_ERROR_IN)
 
 
-def fused(pair: Pair, level: Level) -> Model:
-    """Our model, placed by both. Its error is less than either's, unless the two disagree by more than they should."""
+def fuse_all(pairs: Sequence[Pair]) -> dict[Pair, Model]:
+    places = places_in([pair.ours for pair in pairs])
+    results = {}
+    for pair, place, level in zip(pairs, places, levels_of(pairs), strict=True):
+        near = [pairs[index] for index in np.flatnonzero(np.linalg.norm(places - place, axis=1) < VOTE_IN)]
+        results[pair] = fused(pair, level, [model.base for each in near for model in (each.ours, each.theirs)])
+    return results
+
+
+def fused(pair: Pair, level: Level, bases_around: Sequence[Base] = ()) -> Model:
+    """Our model, placed by both. Its error is less than either's, unless the two disagree by more than they should.
+
+    Of two sizes of base, it takes the one measured at the right height, or else the commoner in `bases_around`.
+    """
     ours, theirs = pair.ours, pair.theirs
     places, errors = np.array([place_at(ours, level.z_in), place_at(theirs, level.z_in)]), _own_errors_in(pair)
     shares = errors**-2 / (errors**-2).sum()
@@ -77,7 +90,10 @@ def fused(pair: Pair, level: Level) -> Model:
     from_height_in = level.error_in * math.hypot(1, *(shares @ [lean_of(ours), lean_of(theirs)]))
     shared_in = math.hypot(min(ours.shared_error_in, theirs.shared_error_in), from_height_in)
 
-    clearer = min(ours, theirs, key=lambda model: (abs(model.z_in - level.z_in) > 2 * LOWEST_IN, own_error_in(model)))
+    def doubt_about(model: Model) -> tuple[bool, int, float]:
+        return abs(model.z_in - level.z_in) > 2 * LOWEST_IN, -bases_around.count(model.base), own_error_in(model)
+
+    clearer = min(ours, theirs, key=doubt_about)
     facing_deg, facing_error_deg = _facing(clearer, theirs if clearer is ours else ours)
     settled: set[Doubt] = {"faint", "raised"} if level.is_measured else {"faint"}
     return with_errors(moved_to(ours, shares @ places, level.z_in), own_in, shared_in).but(

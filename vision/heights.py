@@ -29,7 +29,9 @@ BODY, WHOLE = np.linspace(0.1, 0.6, 6), np.linspace(0.7, 1.0, 4)
 
 # Heights are weighed as logarithms of their ratio to the base's size. The spreads are from rendered tables.
 RATIOS = np.exp(np.linspace(math.log(0.2), math.log(5), 130))
-USUAL_RATIO, UNIT_SIGMA, COMRADE_SIGMA, READING_SIGMA = 1.33, 0.22, 0.1, 0.13
+USUAL_RATIO, UNIT_SIGMA, COMRADE_SIGMA, READING_SIGMA = 1.25, 0.3, 0.12, 0.13
+SPEARS = 0.3
+"""The share of figures whose top is something thin."""
 HELD = 0.975
 """A little more than the 95% stated, since spears and banners are commoner than these spreads allow."""
 TRUE_IN_THE_OPEN, TRUE_IN_A_CROWD = 0.85, 0.15
@@ -106,7 +108,10 @@ def _likelihood(model: Model, streaks: Streaks, others: _Others) -> Floats:
     trust = TRUE_IN_THE_OPEN if is_clear else TRUE_IN_A_CROWD
     if_overlong = 0.8 / (1 + np.exp(np.clip(above / READING_SIGMA, -50, 50)))
     fits_within = np.where(np.arange(len(RATIOS)) > whole + 2, 0.1, 1)
-    return np.asarray((trust * _bell(above, READING_SIGMA) + (1 - trust) * if_overlong) * fits_within)
+    # A spear is too thin to count as the body, and may end anywhere up to the limit.
+    with_spear = (above > 0) * (fits_within == 1) / max(above[whole], 2 * READING_SIGMA)
+    if_true = (1 - SPEARS) * _bell(above, READING_SIGMA) + SPEARS * with_spear
+    return np.asarray((trust * if_true + (1 - trust) * (if_overlong + SPEARS * with_spear)) * fits_within)
 
 
 def _bell(off: Floats, sigma: float) -> Floats:

@@ -15,7 +15,7 @@ from ..core.refusal import Refusal
 from ..core.table import Mat, Model, ScanReport, Table, Terrain
 from ..models.detector import Detector
 from .footprints import groups
-from .fusing import fused, levels_of
+from .fusing import fuse_all
 from .heights import with_heights
 from .joining import joined, overlap, without
 from .pairing import LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair, pair_tables
@@ -27,6 +27,7 @@ from .terrain import top_under
 MOST_PHOTOS = 8
 LEAST_AGREEING, ENOUGH_TO_JUDGE = 0.4, 8
 """If fewer than this share of at least so many models are found again, the photos are of different moments."""
+USUALLY_UNCONFIRMED = 0.15
 WEAK_ERROR_IN = 0.18
 BEYOND_LEVEL_IN, BEYOND_HEIGHTS_IN = 3.0, np.arange(0.5, 6.1, 0.5)
 AROUND_TOP_IN = 1.2
@@ -73,7 +74,7 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
 
     weak = [m.but(unit=None, doubts=(*m.doubts, "faint")) for m in merged.models if _is_weak(m) and is_denied(m)]
     merged = without(merged, (model.id for model in (*weak, *filter(is_denied, merged.doubtful))))
-    return merged.but(doubtful=(*merged.doubtful, *weak), scan=_report(tables))
+    return merged.but(doubtful=(*merged.doubtful, *weak), scan=_report(tables, sum(map(is_denied, merged.models))))
 
 
 def _is_weak(model: Model) -> bool:
@@ -86,7 +87,7 @@ def _merge_two(table: Table, cameras: Sequence[Camera], other: Table, camera: Ca
     table, other = _aligned(table, other, pair_tables(table, other))
     pairs = pair_tables(table, other)
     _check_same_moment(table, cameras, other, camera, pairs)
-    results = {pair: fused(pair, level) for pair, level in zip(pairs, levels_of(pairs), strict=True)}
+    results = fuse_all(pairs)
     paired = {pair.ours.id for pair in pairs}
     in_the_way = [m.id for m in table.models if m.id not in paired and any(overlap(m, r) for r in results.values())]
     return joined(without(table, in_the_way), other, results)
@@ -175,12 +176,16 @@ def _tops(table: Table, terrain: Sequence[Terrain]) -> list[Terrain]:
     return tops
 
 
-def _report(tables: Sequence[Table]) -> ScanReport | None:
+def _report(tables: Sequence[Table], unconfirmed: int) -> ScanReport | None:
     reports = [table.scan for table in tables if table.scan]
     if len(reports) < 2:
         return tables[0].scan
     # What one photo lacks another may supply, so only advice that holds for them all is kept.
     advice = [line for line in reports[0].advice if all(line in report.advice for report in reports)]
+    if unconfirmed > max(2, USUALLY_UNCONFIRMED * len(tables[0].models)):
+        advice.append(
+            f"{unconfirmed} models are in only one of the photos. If any were moved in between, they are here twice."
+        )
     methods = ", ".join(dict.fromkeys(report.method for report in reports))
     return reports[0].but(
         method=f"{len(reports)} photos: {methods}",

@@ -26,6 +26,7 @@ SAME_TOP_IN = (4.0, 4.0, 0.2)
 PERFECT = 8.0
 FAINT, OTHER_SHAPE, RAISED, RAISED_ALONE = -1.5, -2.5, -1.0, -3.0
 OTHER_SIZE_SIGMA = 0.13
+RETRIES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +77,22 @@ def pair_tables(table: Table, other: Table) -> list[Pair]:
         return []
     first, second = _Lines(table, 0), _Lines(other, 1)
     odds, heights = _crossing(first, second)
+    best_in_the_air = odds.max(axis=1)
     for level in (first.z, second.z, np.zeros((1, 1))):
         odds_there = _together(first, second, level)
         odds, heights = np.maximum(odds, odds_there), np.where(odds_there > odds, level, heights)
-    rows, columns = linear_sum_assignment(odds, maximize=True)
+    for _ in range(RETRIES):
+        rows, columns = linear_sum_assignment(odds, maximize=True)
+        rows, columns = rows[odds[rows, columns] > 0], columns[odds[rows, columns] > 0]
+        z, widths = heights[rows, columns], first.width[rows, 0]
+        places = first.on_mat[rows, 0] + first.lean[rows, 0] * z[:, None]
+        # A raised block, paired a rank out on the mat, leaves its end ranks to cross in the air above it.
+        above = (np.linalg.norm(places[:, None] - places, axis=2) < OVERLAP * widths) & (z[:, None] > z + LOWEST_IN)
+        floating = above.any(axis=1) & (z != first.z[rows, 0]) & (z != second.z[0, columns])
+        floating &= odds[rows, columns] < best_in_the_air[rows]
+        if not floating.any():
+            break
+        odds[rows[floating], columns[floating]] = 0
     return [Pair(ours[a], theirs[b], float(heights[a, b])) for a, b in zip(rows, columns, strict=True) if odds[a, b]]
 
 

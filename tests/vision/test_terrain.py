@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.sighted import FAR, MAT_IN, NEAR, by_id, place_of, sighted
+from support.tables import box, model, table
+from tapeless.vision.merging import merge_tables
+from tapeless.vision.terrain import with_terrain
+
+
+def on_a_piece(kind="building", height_in=3.0, x_in=30.0, y_in=20.0):
+    piece = box("top", x_in - 2, y_in - 2, x_in + 2, y_in + 2, kind, height_in=height_in)
+    return table(model("a1", x_in, y_in, 25, z_in=height_in), model("a2", 1, 1, 25), piece, mat=MAT_IN)
+
+
+@given(st.floats(0.3, 5), st.floats(10, 36), st.floats(8, 24))
+def test_a_model_is_placed_on_the_top_and_returns_when_the_piece_goes(height_in, x_in, y_in):
+    truth = on_a_piece("hill", height_in, x_in, y_in)
+    scan = sighted(truth, NEAR)
+    lifted = with_terrain(scan, truth.terrain)
+    assert place_of(lifted.models[0]) == pytest.approx((x_in, y_in, height_in), abs=0.005)
+    assert lifted.models[1:] == scan.models[1:]
+    assert with_terrain(lifted, truth.terrain) == lifted
+    assert place_of(with_terrain(lifted, ()).models[0]) == pytest.approx(place_of(scan.models[0]), abs=0.005)
+
+
+def test_a_raised_base_gets_its_true_size():
+    truth = on_a_piece()
+    scan = sighted(truth, NEAR)
+    assert scan.models[0].base.diameter_mm == 28.5
+    assert with_terrain(scan, truth.terrain).models[0].base.diameter_mm == 25
+
+
+def test_a_corrected_height_moves_the_model_again():
+    truth = on_a_piece()
+    wrong = with_terrain(sighted(truth, NEAR), [truth.terrain[0].but(height_in=2.5)])
+    assert wrong.models[0].z_in == 2.5
+    assert place_of(with_terrain(wrong, truth.terrain).models[0]) == pytest.approx((30, 20, 3), abs=0.005)
+
+
+def test_of_two_storeys_the_upper_is_what_the_camera_sees():
+    truth = on_a_piece()
+    hill = table(box("hill", 20, 10, 40, 30, "hill", height_in=1)).terrain
+    assert with_terrain(sighted(truth, NEAR), [*hill, *truth.terrain]).models[0].z_in == 3
+
+
+@pytest.mark.parametrize("change", [{"kind": "forest"}, {"kind": "Ruins"}, {"kind": "dense_wood"}, {"height_in": None}])
+def test_nothing_stands_on_trees_or_on_a_piece_of_unknown_height(change):
+    truth = on_a_piece()
+    scan = sighted(truth, NEAR)
+    assert with_terrain(scan, [truth.terrain[0].but(**change)]).models == scan.models
+
+
+def test_a_typed_place_is_never_moved():
+    truth = on_a_piece()
+    typed = truth.but(models=(truth.models[0].but(z_in=0.0),), terrain=())
+    assert with_terrain(typed, truth.terrain).models == typed.models
+
+
+def test_a_model_behind_a_building_stays_down_if_another_photo_placed_it():
+    truth = table(model("a1", 30, 23), box("house", 28, 18, 32, 22, "building", height_in=3), mat=MAT_IN)
+    merged = merge_tables([sighted(truth, NEAR, missed=["a1"]), sighted(truth, FAR)], [NEAR, FAR])
+    assert place_of(with_terrain(merged, truth.terrain).models[0]) == pytest.approx((30, 23, 0), abs=0.005)
+
+
+def test_a_measured_height_outlasts_its_piece():
+    truth = on_a_piece()
+    merged = merge_tables([sighted(truth, NEAR), sighted(truth, FAR)], [NEAR, FAR])
+    assert by_id(with_terrain(with_terrain(merged, truth.terrain), ()))["a1"].z_in == pytest.approx(3, abs=0.01)
