@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def fuse_all(pairs: Sequence[Pair]) -> dict[Pair, Model]:
     places = places_in([pair.ours for pair in pairs])
     results = {}
     for pair, place, level in zip(pairs, places, levels_of(pairs), strict=True):
-        near = [pairs[index] for index in np.flatnonzero(np.linalg.norm(places - place, axis=1) < VOTE_IN)]
+        near = compress(pairs, np.linalg.norm(places - place, axis=1) < VOTE_IN)
         results[pair] = fused(pair, level, [model.base for each in near for model in (each.ours, each.theirs)])
     return results
 

@@ -18,10 +18,10 @@ from .footprints import groups
 from .fusing import fuse_all
 from .heights import with_heights
 from .joining import joined, overlap, without
-from .pairing import LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair, pair_tables
+from .pairing import LEAST_PARALLAX, LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair, pair_tables
 from .photos import Photo
 from .raised import Scanner, with_height_error
-from .sightlines import moved_to, own_error_in, place_at, places_in
+from .sightlines import lean_of, moved_to, own_error_in, place_at, places_in
 from .terrain import top_under
 
 MOST_PHOTOS = 8
@@ -70,7 +70,12 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
         merged = _merge_two(merged, cameras[:count], other, camera)
 
     def is_denied(model: Model) -> bool:
-        return model.seen_from_in is not None and sum(camera.sees(places_in([model]))[0] for camera in cameras) > 1
+        """Whether a photo from elsewhere shows its place, and yet one photo alone placed it."""
+        if model.seen_from_in is None:
+            return False
+        showing = [camera for camera in cameras if camera.sees(places_in([model]))[0]]
+        leans = [lean_of(model.but(seen_from_in=tuple(camera.eye_in))) for camera in showing]
+        return any(math.dist(lean, lean_of(model)) > LEAST_PARALLAX for lean in leans)
 
     weak = [m.but(unit=None, doubts=(*m.doubts, "faint")) for m in merged.models if _is_weak(m) and is_denied(m)]
     merged = without(merged, (model.id for model in (*weak, *filter(is_denied, merged.doubtful))))

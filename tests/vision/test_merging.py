@@ -105,6 +105,11 @@ def test_two_photos_from_one_place_leave_the_height_open():
     assert all(each.seen_from_in == tuple(NEAR.eye_in) and each.z_in == 0 for each in result.models)
 
 
+def test_a_second_photo_from_the_same_place_does_not_disprove_a_doubtful_model():
+    result = merged((ARMIES, NEAR, {"faint": ["a1"]}), (ARMIES, NEAR, {"missed": ["a1"]}))
+    assert [each.id for each in result.doubtful] == ["a1"]
+
+
 def test_angles_are_averaged_whichever_side_each_took_for_the_front():
     one, other = (table(model("a1", 9, 9, (25, 50), facing_deg=deg, facing_error_deg=3)) for deg in (359, 181))
     result = by_id(merged((one, NEAR, {}), (other, FAR, {})))["a1"]
