@@ -137,7 +137,7 @@ def _find_outline(small: Small, optics: Optics, mat: Mat, near: Near) -> _Outlin
     for quad in find_quads(small):
         if any(_is_clearer(other, quad) for other in outlines):
             continue
-        corners = _from_near_edge(quad.corners_px, near)
+        corners = from_near_edge(quad.corners_px, near)
         edges = _search_sides(small, corners, QUAD_REACH * diagonal, (0.008 + 0.2 * abs(quad.bend)) * diagonal)
         if all(edges) and _support(edges) > CLEAR_SUPPORT:
             outlines.append(_explain(edges, corners, small, optics, mat))
@@ -164,7 +164,7 @@ def _doubt(outline: _Outline) -> float:
     return outline.fit.surprise + 3 * outline.lenient + 25 * (1 - outline.support)
 
 
-def _from_near_edge(corners: Floats, near: Near) -> Floats:
+def from_near_edge(corners: Floats, near: Near) -> Floats:
     """The same outline, starting with the side that runs most nearly along the photo's `near` edge."""
     heading = {"bottom": (1, 0), "right": (0, -1), "top": (-1, 0), "left": (0, 1)}[near]
     sides = np.roll(corners, -1, axis=0) - corners

@@ -5,6 +5,7 @@ The photos are first joined at a guessed scale. The mat is then found in their m
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import cv2
@@ -15,20 +16,23 @@ from ..core.refusal import Refusal
 from ..core.table import Mat
 from .calibration import FINE_GRID, GRID, Calibration, grid_in
 from .camera import Camera
-from .edges import sharpen_edge
+from .edges import Small, sharpen_edge
 from .fit import NO_POINTS, Evidence, first_camera, fit_camera, spread
 from .joint import Tie, fit_together
 from .known_mat import KnownMat
 from .lens import Lens, Optics
-from .mat import FITS_WELL, Near, NoMatInView, calibrate, side_paths, turned
+from .mat import FITS_WELL, Near, NoMatInView, calibrate, from_near_edge, side_paths, turned
 from .pattern import Halvings, spots_in_view, view_from_above
 from .piecing import Picture, Unplaced
 from .placing import match
+from .quads import apart_px, find_quads
 
 METHOD = "overlapping photos"
 GUESSED_EYE_IN = (0.0, -18.0, 26.0)
 MOST_LEAN_DEG = 68
 MOSAIC_SIDE_PX, FEATHER_PX = 1600, 40
+FILLER_WEIGHT = 0.1
+RIVAL_SUPPORT = 0.15
 TIED_SPOTS = 80
 EDGE_REACHES_IN = (0.3, 0.1)
 LEAST_EDGE_POINTS, LEAST_EDGE_SIGMA_PX = 10, 0.4
@@ -165,13 +169,21 @@ def _mat_in_mosaic(
     eye = cameras[0].eye_in
     as_first = replace(view, focal_px=scale * eye[2], centre_px=tuple(view.to_photo(eye[:2]).tolist()))
     lens = _lens_like(as_first, focal_sigma=0.05, bend_sigma=0.01, centre_sigma=0.05)
-    try:
-        return view, calibrate(_mosaic(pictures, cameras, view), mat, near=near, lens=lens)
-    except Refusal as refusal:
-        raise (NoMatInView if isinstance(refusal, NoMatInView) else Refusal)(
+    return view, _find_mat(_mosaic(pictures, cameras, view), mat, near, lens)
+
+
+def _find_mat(mosaic: Pixels, mat: Mat, near: Near, lens: Lens) -> Calibration:
+    """Edges are fainter in a mosaic, so each outline is followed as if tapped. The photos then confirm it."""
+    found, quads = [], find_quads(Small.of(mosaic))
+    for quad in (quad for quad in quads if quad.support > quads[0].support - RIVAL_SUPPORT):
+        with suppress(Refusal):
+            found.append(calibrate(mosaic, mat, corners_px=from_near_edge(quad.corners_px, near), lens=lens))
+    if not found or any(apart_px(found[0].corners_px, other.corners_px) > MOSAIC_SIDE_PX / 100 for other in found):
+        raise NoMatInView(
             f"The photos join up, but do not show the four edges of one {mat.width_in:g} x {mat.depth_in:g} inch mat. "
             "Check the size and add photos of its edges, or give --bases, or lay the drop card in view."
-        ) from None
+        )
+    return found[0]
 
 
 def _mosaic(pictures: Sequence[Picture], cameras: Sequence[Camera], view: Camera) -> Pixels:
@@ -184,11 +196,11 @@ def _mosaic(pictures: Sequence[Picture], cameras: Sequence[Camera], view: Camera
         fade = (inward[..., None] / FEATHER_PX) ** 2
         total += drawn * fade
         weight += fade
-    around = cv2.blur(np.dstack([total, weight]), (4 * FEATHER_PX,) * 2) + 1e-4 * np.append(
-        total.sum((0, 1)) / weight.sum(), 1
-    )
-    filler = 0.2 * around[..., :3] / around[..., 3:]
-    return np.asarray(((total + filler) / (weight + 0.2)).clip(0, 255).astype(np.uint8))
+    blended = (total / (weight + 1e-6)).astype(np.uint8)
+    unseen = (weight[::FEATHER_PX, ::FEATHER_PX, 0] < 0.01).astype(np.uint8)
+    rough = cv2.inpaint(blended[::FEATHER_PX, ::FEATHER_PX].copy(), unseen, 3, cv2.INPAINT_TELEA)
+    filler = cv2.resize(cv2.blur(rough, (3, 3)), view.size_px)
+    return np.asarray(((total + filler * FILLER_WEIGHT) / (weight + FILLER_WEIGHT)).astype(np.uint8))
 
 
 def _edges(picture: Picture, camera: Camera, mat: Mat, reach_in: float) -> list[Floats]:

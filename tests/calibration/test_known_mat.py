@@ -109,3 +109,5 @@ def test_two_halves_give_the_mat_its_own_frame():
         errors, stated = judged(calibration, camera)
         assert errors.max() < 0.04
         assert np.mean(errors < stated) > 0.92
+    with pytest.raises(Refusal, match="30 x 27 inch"):
+        from_overlaps([picture(ground(around=210), camera) for camera in cameras], MAT.but(depth_in=27))

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from functools import cache
 
@@ -101,17 +103,23 @@ def test_a_profile_fits_other_resolutions_but_not_other_proportions():
         (lambda: saved([photos_of("sheet")[0], photos_of("sheet")[1][:500]]), "board1.jpg is from another"),
         (lambda: saved(photos_of("sheet", tuple(((x, 11), 0, 0) for x in (13, 15, 17)))), "Tilt the board"),
         (lambda: ["missing.mp4"], "no file missing.mp4"),
-        (lambda: ["junk.mp4"], "not a video"),
         (lambda: ["board.jpg", "--name", "../"], "letters or digits"),
     ],
 )
 def test_a_refusal_is_one_line_and_saves_nothing(sources, message, tmp_path, capfd):
-    (tmp_path / "junk.mp4").write_bytes(b"not a video" * 99)
     assert run(["lens", *sources()]) == 2
     out, err = capfd.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
     assert not (tmp_path / "config").exists()
+
+
+def test_a_damaged_video_gives_one_line(tmp_path):
+    """In a process of its own, since FFmpeg's chatter is set once, by whichever test uses it first."""
+    (tmp_path / "junk.mp4").write_bytes(b"not a video" * 99)
+    done = subprocess.run([sys.executable, "-Pm", "tapeless", "lens", "junk.mp4"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "not a video" in done.stderr
 
 
 def test_markers(tmp_path, capsys):
