@@ -71,7 +71,7 @@ class Footprint:
     @property
     def sides_in(self) -> Floats:
         """Depth and width."""
-        return np.array([self.base.depth_mm, self.base.width_mm]) / MM_PER_IN
+        return np.array([self.base.depth_mm / MM_PER_IN, self.base.width_mm / MM_PER_IN])
 
     @property
     def oversize(self) -> float:

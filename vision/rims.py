@@ -64,25 +64,19 @@ class Patch:
     def match(self, base: Base, angle_deg: float, profiles: Sequence[tuple[float, float]] = PROFILES) -> Floats:
         """(profiles, shifts): how well the edges follow the rims, from -1 to 1, at each of `SHIFTS_IN`."""
         points, normals = _rim(base, angle_deg)
-        doubled = np.column_stack([normals[:, 0] ** 2 - normals[:, 1] ** 2, 2 * normals.prod(axis=1)]).astype(
-            np.float32
-        )
-        away = normals @ self.lean
+        thicknesses_mm, tapers = np.array(profiles).T[..., None]
+        away, thicknesses_in = normals @ self.lean, thicknesses_mm / MM_PER_IN
         unhidden = 1 - 0.5 * np.clip(away / max(0.3, math.hypot(*self.lean)), 0, 1)  # the figure covers the far side
+        walls_in = (1 - tapers) * (points * normals).sum(axis=1) - away * thicknesses_in
+        bottom_shows = np.clip(walls_in / 0.04 + 0.5, 0, 1) * unhidden
 
-        def along(rim: Floats) -> Floats:
-            columns, rows = (np.rint(rim * PX_PER_IN).astype(int) + self.middle).T
-            return np.asarray(self._windows[rows, columns].reshape(2 * POINTS, -1))
-
-        bottom, scores = along(points), []
-        for thickness_mm, taper in profiles:
-            wall_in = (1 - taper) * (points * normals).sum(axis=1) - away * thickness_mm / MM_PER_IN
-            shows = np.clip(wall_in / 0.04 + 0.5, 0, 1) * unhidden
-            top = along(points * taper + self.lean * thickness_mm / MM_PER_IN)
-            total = (doubled * shows[:, None].astype(np.float32)).ravel() @ bottom
-            total += (doubled * unhidden[:, None].astype(np.float32)).ravel() @ top
-            scores.append(total / (shows + unhidden).sum())
-        return np.array(scores)
+        rims = np.vstack([[points], points * tapers[..., None] + self.lean * thicknesses_in[..., None]])
+        places = np.rint(rims * PX_PER_IN).astype(int) + self.middle
+        edges = self._windows[places[..., 1], places[..., 0]].reshape(len(rims), 2 * POINTS, -1)
+        doubled = np.column_stack([normals[:, 0] ** 2 - normals[:, 1] ** 2, 2 * normals[:, 0] * normals[:, 1]])
+        bottom = (bottom_shows[..., None] * doubled).reshape(len(tapers), -1).astype(np.float32) @ edges[0]
+        tops = (unhidden[:, None] * doubled).ravel().astype(np.float32) @ edges[1:]
+        return np.asarray((bottom + tops) / (bottom_shows + unhidden).sum(axis=1, keepdims=True))
 
 
 def _rim(base: Base, angle_deg: float) -> tuple[Floats, Floats]:
