@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from tapeless.rules_adapter import geometry as g
 from tapeless.rules_adapter.geometry.areas import seen_area, share_inside, to_shapely, wholly_inside
+from tapeless.rules_adapter.geometry.index import Index, Sieve
 
 DICE = st.integers(0, 2**32).map(random.Random)
 ROUGH_IN = 0.002
@@ -149,6 +150,29 @@ def test_sightings_skip_nothing(dice):
     walls = [region(dice, 3) for _ in range(6)]
     seen = g.sightings(viewers, targets, lambda viewer, target: g.sight(viewer, target, walls), walls)
     assert set(seen) == {target for target in targets if any(g.sight(viewer, target, walls) for viewer in viewers)}
+
+
+@given(DICE)
+def test_sightings_from_points_skip_nothing_though_all_the_models_block(dice):
+    viewers, targets = ([convex(dice, 3).shifted(x, 0) for _ in range(5)] for x in (-7, 7))
+    walls = [*viewers, *targets, *(region(dice, 3) for _ in range(3))]
+
+    def sees(viewer, target):
+        return g.sight(g.disc(viewer.centre), target, [wall for wall in walls if wall is not viewer])
+
+    seen = g.sightings(viewers, targets, sees, walls, {targets[0]: viewers[0]}, lambda viewer: g.disc(viewer.centre))
+    assert set(seen) == {target for target in targets if any(sees(viewer, target) for viewer in viewers)}
+
+
+@given(DICE)
+def test_a_sieve_finds_the_same_circles_whatever_it_was_asked_before(dice):
+    circles = {str(n): ((dice.uniform(0, 30), dice.uniform(0, 30)), dice.uniform(0, 1)) for n in range(100)}
+    sieve = Sieve(Index(circles))
+    for _ in range(8):
+        start, end = ((x + dice.gauss(0, 0.2), 15 + dice.gauss(0, 0.2)) for x in (5, 25))
+        within_in = dice.uniform(2, 2.5)
+        near = [name for name in circles if g.gap_in(g.disc(*circles[name]), g.Region([start, end])) <= within_in]
+        assert sorted(sieve.near(start, end, within_in)) == sorted(near)
 
 
 @given(DICE)

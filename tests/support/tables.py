@@ -4,6 +4,7 @@ import copy
 import math
 
 from tapeless.core.table import Table
+from tapeless.rules_adapter import ask
 
 RADIUS_95 = 2.4477  # standard deviations within which a point in the plane lies 95 times in 100
 HALF_WIDTH_95 = 1.96
@@ -39,6 +40,11 @@ def table(*pieces, game="generic", units=None, mat=(72, 48), **fields):
             **fields,
         }
     )
+
+
+def answer(position, name, first=None, second=None, **arguments):
+    parties = {"from": first, "to": second} if second else {"unit": first} if first else {}
+    return ask(position, {"ask": name, **parties, **arguments}).model_dump(mode="json")
 
 
 def agrees(expected, got):
