@@ -2,8 +2,9 @@
 
     python benchmarks/rules.py [GAME...] [--profile QUESTION]
 
-The table has 200 models in ten units of 20, and 15 pieces of terrain. Each question is one that the game's worked
-cases ask, put to several pairs of models or units. The large table is ten such tables side by side.
+The table has 200 models in ten units of 20, and 15 pieces of terrain. Each question is the first of its kind in the
+game's worked cases, put to five pairs of models or units: four across the table, and one face to face. A kind that
+cannot be put is listed as skipped, with the reason. The large table is ten such tables side by side.
 """
 
 import argparse
@@ -18,11 +19,12 @@ from pathlib import Path
 
 from tapeless.core.refusal import Refusal
 from tapeless.core.table import Table
-from tapeless.rules_adapter import GAME_IDS, ask, find_game
+from tapeless.rules_adapter import GAME_IDS, ask, ask_all, find_game
 
 CASES = Path(__file__).parent.parent / "tests" / "rules_adapter" / "cases"
 MODEL_BUDGET_MS, UNIT_BUDGET_MS, MOST_GROWTH = 10, 200, 3
 PAIRS = [(0, 5), (1, 7), (2, 6), (3, 8), (9, 4)]
+FACE_TO_FACE_IN = 0.6  # between the front ranks of the last pair
 ROUND, SQUARE, STRIP = (
     {"shape": "round", "diameter_mm": 25},
     {"shape": "rect", "width_mm": 20, "depth_mm": 20},
@@ -41,7 +43,7 @@ PROFILE_QUESTIONS = [
     {"ask": "range", "from": "", "to": "", "range_in": 24},
     {"ask": "within", "from": "", "to": "", "range_in": 24, "wholly": True},
     {"ask": "cohesion", "unit": ""},
-    {"ask": "engaged", "unit": ""},
+    {"ask": "engaged", "unit": "", "to": ""},
     {"ask": "objective", "at_in": [22, 14]},
 ]
 
@@ -57,6 +59,9 @@ def crowded_table(game: str, copies: int) -> Table:
             units.append({"id": f"U{number}", "side": "red" if is_red else "blue", "traits": traits})
             x, y = left + 8 + 14 * (number % 5), near + (12 if is_red else 36) + dice.uniform(-3, 3)
             facing = math.radians((90 if is_red else 270) + dice.uniform(-20, 20))
+            if number % 5 == 4:
+                apart_in = base.get("depth_mm", base.get("diameter_mm")) / 25.4 + FACE_TO_FACE_IN
+                y, facing = near + (11 if is_red else 11 + apart_in), math.radians(90 if is_red else 270)
             for place in range(20):
                 across, back = (place % 5 - 2) * file_in, place // 5 * rank_in
                 models.append(
@@ -90,47 +95,72 @@ def crowded_table(game: str, copies: int) -> Table:
     return Table.model_validate({"game": game, "mat": mat, "units": units, "models": models, "terrain": terrain})
 
 
-def questions_of(game: str) -> dict[str, list[dict]]:
-    """Each kind of question, about models and about units, where the game allows it."""
+def questions_of(game: str) -> tuple[dict[str, list[dict]], dict[str, str]]:
+    """Each kind of question, about models and about units where it allows both; and why any is skipped."""
     path = CASES / f"{game}.json"
     examples = [case["question"] for case in json.loads(path.read_bytes())] if game in ARMIES else PROFILE_QUESTIONS
-    table, found = crowded_table(game, 1), {}
-    for example in examples:
-        fields = find_game(game).questions[example["ask"]].model_json_schema()["properties"].values()
-        is_about_units = any(field.get("x-names") == "unit" for field in fields) or not {"from", "to"} & set(example)
-        for size in ("units",) if is_about_units else ("models", "units"):
-            if (name := f"{example['ask']}, {size}") not in found:
-                questions = [recast(example, table, pair, size) for pair in PAIRS]
-                try:
-                    ask(table, questions[0])
-                except Refusal:
-                    continue
+    table, found, skipped = crowded_table(game, 1), {}, {}
+    for ask_name, kind in find_game(game).questions.items():
+        if ask_name == "view":
+            continue
+        example = next((each for each in examples if each["ask"] == ask_name), None)
+        if example is None:
+            skipped[ask_name] = "no worked case asks it"
+            continue
+        names = {key: named_by(field) for key, field in kind.model_json_schema()["properties"].items()}
+        for size in sizes_of([names.get(key) for key in ("from", "to", "unit") if key in example]):
+            name, questions = f"{ask_name}, {size}", [recast(example, names, table, pair, size) for pair in PAIRS]
+            try:
+                ask_all(table, questions)
                 found[name] = questions
-    return found
+            except Refusal as refusal:
+                skipped[name] = str(refusal)
+    return found, skipped
 
 
-def recast(example: dict, table: Table, pair: tuple[int, int], size: str) -> dict:
-    first, second = (f"u{number}m02" if size == "models" else f"U{number}" for number in pair)
+def named_by(field: dict) -> str | None:
+    """Whether an argument is a `model`, a `unit`, a `party` (either), `terrain` or `any` of those."""
+    return next((part["x-names"] for part in (field, *field.get("anyOf", ())) if "x-names" in part), None)
+
+
+def sizes_of(parties: list[str | None]) -> tuple[str, ...]:
+    """A question about `one model`, such as a move, meets whole units, and so has their budget."""
+    if "unit" in parties or not parties:
+        return ("units",)
+    small = "models" if len(parties) > 1 else "one model"
+    return (small, "units") if "party" in parties else (small,)
+
+
+def recast(example: dict, names: dict, table: Table, pair: tuple[int, int], size: str) -> dict:
+    """The example, about a pair of this table's units."""
     x, y = table.models[20 * pair[0] + 2].x_in, table.models[20 * pair[0] + 2].y_in
-    ahead = 1 if y < 24 else -1
-    path = [(x, y + 2 * ahead), (x + 1, y + 4 * ahead)]
-    new = {"from": first, "to": second, "unit": f"U{pair[0]}", "path_in": path, "objective": "t4", "zone": "t4"}
-    return {key: new.get(key, value) for key, value in example.items()}
+    ahead = 1 if pair[0] < 5 else -1
+
+    def recast_value(key: str) -> object:
+        if key == "path_in":
+            return [(x, y + 2 * ahead), (x + 1, y + 4 * ahead)]
+        if names.get(key) in (None, "terrain"):
+            return "t4" if names.get(key) else example[key]
+        number = {"from": pair[0], "unit": pair[0], "to": pair[1]}.get(key, pair[0] ^ 1)
+        is_model = names[key] == "model" or (names[key] != "unit" and size != "units")
+        return f"u{number}m02" if is_model else f"U{number}"
+
+    return {key: recast_value(key) for key in example}
+
+
+def once_ms(table: Table, question: dict) -> float:
+    began = time.process_time()
+    ask(table, question)
+    return 1000 * (time.process_time() - began)
 
 
 def times_ms(table: Table, questions: list[dict]) -> list[float]:
     """The best of three for each question, so that other programs' load is left out."""
-
-    def once(question: dict) -> float:
-        began = time.process_time()
-        ask(table, question)
-        return 1000 * (time.process_time() - began)
-
-    return [min(once(question) for _ in range(3)) for question in questions]
+    return [min(once_ms(table, question) for _ in range(3)) for question in questions]
 
 
 def report(game: str) -> bool:
-    questions, small, large = questions_of(game), crowded_table(game, 1), crowded_table(game, 10)
+    (questions, skipped), small, large = questions_of(game), crowded_table(game, 1), crowded_table(game, 10)
     timed, first_ms = [], []
     for table in (small, large):
         began = time.process_time()
@@ -145,11 +175,15 @@ def report(game: str) -> bool:
         passed &= not is_slow
         figures = f"median {statistics.median(times):6.1f} ms, worst {max(times):6.1f} ms, x{growth:.1f} at 2,000"
         print(f"  {name:26} {figures}{'  over budget' if is_slow else ''}")
+    view_ms = once_ms(small, {"ask": "view", "from": "u2m02"})
+    print(f"  {'view':26} once   {view_ms:6.1f} ms, with no budget: it draws the shadows of the whole table")
+    for name, reason in skipped.items():
+        print(f"  {name:26} skipped: {reason}")
     return passed
 
 
 def profile(game: str, wanted: str) -> None:
-    table, asked = crowded_table(game, 1), questions_of(game)
+    table, (asked, _) = crowded_table(game, 1), questions_of(game)
     with cProfile.Profile() as profiler:
         for question in (question for name in asked if name.startswith(wanted) for question in asked[name]):
             ask(table, question)

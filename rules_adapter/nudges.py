@@ -63,10 +63,6 @@ class Nudge:
             return Shift(swell_in=-self.lean * self.scale * POSITION_REACH * piece.error_in)
         return Shift(*self._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
 
-    def twist(self, names: Iterable[str]) -> float:
-        """Which way these models turn, from -1 to 1."""
-        return 0.0 if self.way is None else _TURNS[self._role(names)][self.way] * self.scale
-
     def _role(self, names: Iterable[str]) -> int:
         return next((role for role, party in enumerate(self.parties) if not party.isdisjoint(names)), _REST)
 

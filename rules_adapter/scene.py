@@ -1,7 +1,7 @@
 """The table as a rule reads it."""
 
 import math
-from collections.abc import Callable, Collection, Container, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations, product
 from typing import Any, Generic, TypeVar
@@ -194,10 +194,6 @@ class Scene(Generic[ModelTraits, UnitTraits, TerrainTraits]):
 
     def declared_touching(self, a: Figure[ModelTraits], b: Figure[ModelTraits]) -> bool:
         return b.id in self._layout.contacts.get(a.id, ())
-
-    def twist(self, names: Collection[str]) -> float:
-        """Like `lean`, for a rule that turns these models by an angle of its own: from -1 to 1, and 0 as measured."""
-        return self._nudge.twist(names) if self._nudge else 0.0
 
     def remember(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
         """Does the work once for this scene. On `measured`, that is once for the whole question."""

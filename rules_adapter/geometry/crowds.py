@@ -59,6 +59,7 @@ class _Screen:
         self.eyes, self.targets, self.walls = eyes, targets, walls
         self.past_viewers = [wall for wall in walls if wall not in eyes] if len(eyes) > 2 else []
         self.short_of_targets = [wall for wall in walls if wall not in targets] if len(targets) > 2 else []
+        self._are_points = not any(eye.reach_in for eye in eyes.values())
         self._hidden: dict[Region, bool] = {}
         self._tries: Counter[Region] = Counter()
         self._blind: dict[Region, bool] = {}
@@ -76,7 +77,11 @@ class _Screen:
 
     def hides(self, target: Region) -> bool:
         if target not in self._hidden:
-            self._hidden[target] = bool(self.past_viewers) and not sight(self._crowds[0], target, self.past_viewers)
+            # Bare points are so quick to try one by one that we stop asking about the crowd when it is not paying.
+            pays = not self._are_points or len(self._hidden) < _PATIENCE + 2 * sum(self._hidden.values())
+            self._hidden[target] = (
+                pays and bool(self.past_viewers) and not sight(self._crowds[0], target, self.past_viewers)
+            )
         return self._hidden[target]
 
     def hopefuls(self, viewers: Sequence[AnyRegion], target: Region) -> Iterator[AnyRegion]:
@@ -103,17 +108,17 @@ def _is_shaded(target: Region, eye: Point, walls: Sequence[Region]) -> bool:
     apart_in = math.dist(eye, target.centre)
     if (near_in := apart_in - target.reach_in) <= 0:
         return False
-    local = Frame(eye, bearing_deg(eye, target.centre)).local
+    frame = Frame(eye, bearing_deg(eye, target.centre))
     shades = []
     for wall in walls:
-        corners = [(math.atan2(left, ahead), math.hypot(left, ahead), ahead) for ahead, left in map(local, wall.points)]
-        if len(corners) == 1:
-            ((bearing, off_in, _),) = corners
-            if wall.radius_in < off_in < near_in:
-                half = math.asin(wall.radius_in / off_in)
+        if len(wall.points) == 1:
+            ahead, left = frame.local(wall.centre)
+            if wall.radius_in < (off_in := math.hypot(ahead, left)) < near_in:
+                bearing, half = math.atan2(left, ahead), math.asin(wall.radius_in / off_in)
                 shades.append((bearing - half, bearing + half))
         else:
-            for (first, _, first_in), (second, _, second_in) in pairwise([*corners, corners[0]]):
+            corners = [(math.atan2(left, ahead), ahead) for ahead, left in map(frame.local, wall.points)]
+            for (first, first_in), (second, second_in) in pairwise([*corners, corners[0]]):
                 if 0 < first_in < near_in and 0 < second_in < near_in:
                     shades.append((first, second) if first < second else (second, first))
     half = math.asin(target.reach_in / apart_in)

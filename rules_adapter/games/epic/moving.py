@@ -1,6 +1,7 @@
 """«Mouvement», «Terrain»."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from pydantic import Field
@@ -135,7 +136,8 @@ class Move(Question):
 
             return is_in(stops[-1]) or any(is_in(leg) and not is_in(at) for leg, at in zip(legs, stops, strict=False))
 
-        return [owner for owner in zones_over(scene, mover, legs) if owner not in ignored and is_entered(owner)]
+        owners = (owner for owner in zones_over(scene, mover, legs) if owner not in ignored and is_entered(owner))
+        return list(owners if scene.is_measured else islice(owners, 1))  # one is enough to decide
 
 
 def _may_cross(mover: Model, other: Model, flies: bool) -> bool:

@@ -1,6 +1,6 @@
 """«Zones de Contrôle»."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -29,10 +29,10 @@ def has_zone(scene: Battle, model: Model) -> bool:
     return len(scene.touching_pairs([model], enemies, CONTACT_IN)) < model.traits.counts_as
 
 
-def zones_over(scene: Battle, of: Model, places: Sequence[Region]) -> list[Model]:
+def zones_over(scene: Battle, of: Model, places: Sequence[Region]) -> Iterator[Model]:
     """The enemies of a model whose zones reach any of the places."""
     enemies = on_the_ground(scene.enemies_near(of, places, SCOUT_ZONE_IN))
-    return [enemy for enemy in enemies if any(pairs_within(zone_in(enemy), [enemy], places)) and has_zone(scene, enemy)]
+    return (enemy for enemy in enemies if any(pairs_within(zone_in(enemy), [enemy], places)) and has_zone(scene, enemy))
 
 
 class ZoneAnswer(Ruling):
@@ -48,7 +48,7 @@ class ZoneOfControl(Question):
     def answer(self, scene: Battle) -> ZoneAnswer:
         party = scene.party(self.from_)
         models = on_the_ground(party)
-        owners = zones_over(scene, party[0], models)
+        owners = list(zones_over(scene, party[0], models))
         if not scene.is_measured:
             return ZoneAnswer(verdict=yes_if(owners), enemies=ids(owners), why="")
 

@@ -36,9 +36,14 @@ class Engaged(Question):
     def answer(self, scene: Battle) -> EngagedAnswer:
         profile, models = profile_of(scene), scene.party(self.unit)
         rule = profile.engagement
-        reach_in = max(rule.within_in, rule.keep_away_in or 0) + _NEARBY_IN
-        near = scene.party(self.to) if self.to else scene.figures_near(models, reach_in)
-        others = [other for other in near if other.squad_id != models[0].squad_id]
+        reach_in = max(rule.within_in, rule.keep_away_in or 0) + _NEARBY_IN * scene.is_measured
+
+        def is_other(model: Model) -> bool:
+            return model.squad_id != models[0].squad_id
+
+        others = (
+            list(filter(is_other, scene.party(self.to))) if self.to else scene.figures_near(models, reach_in, is_other)
+        )
         enemies = [other for other in others if self.to or other.is_enemy_of(models[0])]
         pairs = close = pairs_in_reach(scene, rule, models, enemies)
         if rule.needs_sight:

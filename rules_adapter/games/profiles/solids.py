@@ -6,7 +6,7 @@ to matter. In between, it is sought among the lines that graze corners and a fan
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise, product
 from typing import NamedTuple
@@ -87,7 +87,7 @@ def look(viewer: Solid, target: Solid, solids: Sequence[Solid]) -> Look:
         return Look(flat.line, (viewer.top_in, target.top_in))
     near = [solid for ground in (*partial, *low, *walls) for solid in by_ground[ground]]
     blockers: set[str] = set()
-    for line in _ground_lines(viewer.ground, target.ground, flat.line, walls, partial):
+    for line in _distinct(_ground_lines(viewer.ground, target.ground, flat.line, walls, partial)):
         if found := _look_along(line, viewer, target, near, blockers):
             return found
     return Look(None, blockers=tuple(solid for solid in near if solid.name in blockers))
@@ -133,8 +133,19 @@ def _ground_lines(
     if (past_all := sight(viewer, target, walls + partial).line) is not None:
         yield past_all
     yield gap(viewer, target).line
-    yield from product(across(viewer, target.centre, _FAN), across(target, viewer.centre, _FAN))
+    eyes = across(viewer, target.centre, _FAN) if viewer.reach_in else [viewer.centre]
+    yield from product(eyes, across(target, viewer.centre, _FAN))
     yield from islice(critical_lines(viewer, target, partial + walls), _MOST_LINES)
+
+
+def _distinct(segments: Iterable[Segment]) -> Iterator[Segment]:
+    """Leaves out those that lie on the same endless line as an earlier one."""
+    met = set()
+    for start, end in segments:
+        frame = Frame(start, bearing_deg(start, end))
+        if (line := (round(frame.facing_deg / SLACK_IN), round(frame.local((0, 0))[1] / SLACK_IN))) not in met:
+            met.add(line)
+            yield start, end
 
 
 def across(region: Region, toward: Point, shares: Sequence[float]) -> list[Point]:
