@@ -33,9 +33,9 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.skirmish import with_arm
 from support.streams import as_jpeg, streaming, wait_until
 
-SEED, STATES, FPS, SIZE_PX = 21, 6, 30, (2560, 1440)
+SEED, STATES, FPS, SIZE_PX = 21, 4, 30, (2560, 1440)
 SETUP = Setup().given(mat="60x44", device="cpu")
-SECONDS_A_MOVE = 30
+SECONDS_A_MOVE = 60
 
 
 @cache

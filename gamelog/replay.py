@@ -21,7 +21,7 @@ _PLAYER = """<svg id="map" role="img" aria-label="The table"></svg>
 def replay(log: GameLog) -> bytes:
     """Each state holds only what differs from the one before."""
     last = log.board().table
-    colours, steps = unit_colours(last), []
+    colours, steps = unit_colours(last), list[dict[str, Any]]()
     shown: dict[str, list[Any]] = {}
     scenery = None
     for state in log.states():

@@ -11,7 +11,7 @@ from ..core.table import Model, Table, Unit
 from ..gamelog.board import DEAD
 from ..vision.following.evidence import Evidence
 from ..vision.following.looks import places_of, unlike, unlike_paint
-from ..vision.following.matching import cheapest_pairs, match
+from ..vision.following.matching import by_unit, cheapest_pairs, match
 from .draft import Draft
 from .positions import moved_to
 
@@ -23,33 +23,30 @@ MOST_OVERLAP, CLEAR_IN = 0.3, 0.12
 
 def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence) -> None:
     """`found` is what is left of `scan` once the models in play have been matched."""
-    is_first = not draft.those("playing", *DEAD)
-    free = [model for model in found if not _overlaps(model, draft.those("playing"))]
-    sure = [model for model in free if model not in scan.doubtful]
-    faint = [model for model in free if model in scan.doubtful]
+    is_first, playing = not draft.those("playing", *DEAD), draft.those("playing")
+    free = [model for model in found if is_first or not _overlaps(model, playing)]
+    doubtful = {model.id for model in scan.doubtful}
+    sure = [model for model in free if model.id not in doubtful]
+    faint = [model for model in free if model.id in doubtful]
     if not evidence.is_fresh_view:
         sure = [model for model in sure if evidence.is_new(model)]
         sure += _proved_by_moving(draft, faint, sure, evidence)
-    sure = _from_reserve(draft, _from_the_dead(draft, sure, evidence))
-    sure = [model for model in sure if not is_in_dead_pile(model, draft)]
-    units, blocks = dict[str, str](), dict[str, str]()
-    comrades = {model.id: None if is_first else _comrade(model, draft) for model in sure}
-    for model in sure:
-        company = [each for each in sure if model.unit and each.unit == model.unit]
-        comrade = next(filter(None, (comrades[each.id] for each in [model, *company])), None)
-        if not comrade and len(company) < 2 and evidence.is_new(model) is False:
-            faint.append(model)  # it stood there before, and was not taken for a model then
-            continue
-        if comrade and len(company) <= len(draft.members(comrade.unit)) / 2:
-            unit = comrade.unit
-        elif model.unit and not (unit := units.get(model.unit)):
-            proposed = next((each for each in scan.units if each.id == model.unit), Unit(id=model.unit))
-            unit = units[model.unit] = _new_unit(draft, proposed, company, is_first)
-        if model.block and model.block not in blocks:
-            blocks[model.block] = draft.new_id("b")
-        name = draft.new_id("m", model.id if is_first else None)
-        fields = {"id": name, "unit": unit if model.unit or comrade else None, "block": blocks.get(model.block or "")}
-        draft.put(model.but(**fields), "playing")
+    sure = [
+        model
+        for model in _from_reserve(draft, _from_the_dead(draft, sure, evidence))
+        if not is_in_dead_pile(model, draft)
+    ]
+    companies = [[sure[index] for index in members] for members in by_unit(sure)]
+    blocks = {block: draft.new_id("b") for block in dict.fromkeys(model.block for model in sure) if block}
+    for company, unit in [(company, _unit_joined(company, draft)) for company in companies]:
+        believed = [model for model in company if _is_believed(model, company, unit, draft, evidence)]
+        faint += [model for model in company if model not in believed]
+        if believed and unit is None and company[0].unit:
+            proposed = next((each for each in scan.units if each.id == company[0].unit), Unit(id=company[0].unit))
+            unit = _new_unit(draft, proposed, company, is_first)
+        for model in believed:
+            name = draft.new_id("m", model.id if is_first else None)
+            draft.put(model.but(id=name, unit=unit, block=blocks.get(model.block or "")), "playing")
     if is_first:
         draft.contacts |= {(min(pair), max(pair)) for pair in scan.contacts}
     _renew_doubtful(draft, faint, evidence)
@@ -73,11 +70,26 @@ def is_set_aside(model: Model, before: Model, draft: Draft) -> bool:
     return bool(left_behind.sum() >= len(comrades) / 2 and was_with_them) and _is_out_of_the_way(model, draft)
 
 
+def _unit_joined(company: Sequence[Model], draft: Draft) -> str | None:
+    """A few models beside a unit that they resemble are of that unit."""
+    comrade = next(filter(None, (_comrade(model, draft) for model in company)), None)
+    return comrade.unit if comrade and len(company) <= len(draft.members(comrade.unit)) else None
+
+
+def _is_believed(model: Model, company: Sequence[Model], unit: str | None, draft: Draft, evidence: Evidence) -> bool:
+    """From a new angle, scenery or a tall neighbour can pass for a model. It takes two photos to add to a unit, or to
+    make a lone model of what stood there before."""
+    is_new = evidence.is_new(model)
+    if not evidence.is_fresh_view or is_new is None or _overlaps(model, draft.those("doubtful")):
+        return True
+    return unit is None and (is_new or len(company) > 1)
+
+
 def _proved_by_moving(draft: Draft, faint: Sequence[Model], sure: Sequence[Model], evidence: Evidence) -> list[Model]:
     """Scenery does not move. A faint base that has just been put down is a model if it is like one that is missing,
     or like those that it stands clear among."""
     gone = [model for model in draft.those("doubtful") if evidence.is_empty(model)] + draft.those("casualty")
-    standing, proved = [*draft.those("playing"), *sure], []
+    standing, proved = [*draft.those("playing"), *sure], list[Model]()
     for model in faint:
         if evidence.is_new(model) and not _is_beside(model, standing, -CLEAR_IN):
             likes = [*gone, *(each for each in standing if _is_beside(model, [each], COMRADES_IN))]

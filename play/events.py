@@ -10,6 +10,7 @@ from ..core.table import Model, Point
 from ..gamelog.board import DEAD, Board
 from ..gamelog.entries import Event, EventKind
 from ..rules_adapter import Game, ask
+from ..vision.following.looks import places_of
 from .draft import Draft
 
 LEAST_TURN_DEG = 5.0
@@ -56,10 +57,16 @@ def _events(kind: EventKind, models: Sequence[Model], old: Draft, new: Draft, ga
         event = event.but(from_in=_middle(starts), distance_in=round(max(lengths), 2))
         length = game.length(round(max(lengths), 1))
         yield event.but(text=f"{who} moved at least {length}{_wheel(starts, models)}.")
-        surely = max(each - a.error_in - b.error_in for each, a, b in zip(lengths, starts, models, strict=True))
+        surely = _least_way_in(starts, models) - 2 * max(model.error_in for model in (*starts, *models))
         if (limit := _longest_move_in(old, unit or ids[0], game)) is not None and surely > limit:
             text = f"{name} moved {length} in a straight line, and the rules allow it {game.length(limit)} at most."
             yield event.but(kind="too_far", text=text)
+
+
+def _least_way_in(starts: Sequence[Model], ends: Sequence[Model]) -> float:
+    """What one of them must have gone, even if look-alikes have traded ids."""
+    apart = abs(places_of(starts)[:, None] - places_of(ends))
+    return float(max(apart.min(axis=0).max(), apart.min(axis=1).max(), math.dist(_middle(starts), _middle(ends))))
 
 
 def _wheel(starts: Sequence[Model], ends: Sequence[Model]) -> str:

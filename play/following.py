@@ -109,7 +109,7 @@ class Follower:
         table = self._photographs.scan(shot, boxes)
 
         def evidence(board: Board) -> Evidence:
-            return FromSamePlace(changes, board.table.models, table.models, has_arm)
+            return FromSamePlace(changes, board.table, table.models, has_arm)
 
         _, carried = self._photographs.take(table, shot, evidence, only_if_changed=True, **fields)
         self.rough |= carried.moved

@@ -1,4 +1,4 @@
-"""A game in progress. docs/game-log.md shows how it is used."""
+"""A game in progress. docs/game-log.md describes its entries and corrections."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -53,7 +53,7 @@ class GameInProgress:
         if not mat:
             raise Refusal(NO_SIZE)
         board = Board(table=Table(game=rules.id, mat=mat), bases=setup.bases)
-        return cls(GameLog.create(path, board, f"A game of {rules.title} began."), setup)
+        return cls(GameLog.create(path, board, f"The game began. Its rules: {rules.title}."), setup)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], setup: Setup | None = None) -> Self:

@@ -106,7 +106,7 @@ class Photographs:
                 plan, before = shot.plan, last.plan if last else None
 
                 def evidence(board: Board) -> Evidence:
-                    return FromElsewhere(plan, before, scan.table.models, board.table.terrain)
+                    return FromElsewhere(plan, before, board.table, scan.table.models)
 
                 attached = self._pictures(shot, by_hand) | self._more_of_the_mat(scan)
                 entry, _ = self.take(scan.table, shot, evidence, attached, **fields)

@@ -3,16 +3,18 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Literal, TypeAlias
 
 import cv2
 import numpy as np
 
 from ...core.arrays import Mask
-from ...core.table import Model, Terrain
+from ...core.table import Model, Table
 from ..sightlines import own_error_in
 from .changes import Changes, patches_of
 from .formations import Motion
+from .looks import places_of
 from .plan import Plan, Spots, share
 from .searching import find_again
 
@@ -25,6 +27,8 @@ TOUCHED, STIRRED, REPLACED = 0.08, 0.3, 0.55
 ALIKE = 0.75
 """A correlation from which two patches show the same thing, whatever the lamp."""
 COLOUR_STEP, RARE_COLOUR, BARE = 20, 0.004, 0.2
+BUSIER = 1.45
+"""A figure in the colours of the mat still has more fine detail than this, against the ground round it."""
 GROUND_REACH_IN = 2.5
 HIDDEN_SHARE = 0.5
 LEAST_PX_PER_IN = 11
@@ -69,8 +73,9 @@ class Evidence:
 class FromElsewhere(Evidence):
     """A photo from another place than the last. Figures lean another way, so only the ground can be compared."""
 
-    def __init__(self, plan: Plan, before: Plan | None, found: Sequence[Model], terrain: Sequence[Terrain]) -> None:
-        self.plan, self._before, self._found, self._terrain = plan, before, found, terrain
+    def __init__(self, plan: Plan, before: Plan | None, known: Table, found: Sequence[Model]) -> None:
+        self.plan, self._before, self._found = plan, before, found
+        self._known, self._terrain = known.models, known.terrain
         self.sees_all = bool(plan.shows[plan.on_mat].mean() > WHOLE_VIEW)
 
     def place_of(self, model: Model) -> Place:
@@ -98,7 +103,9 @@ class FromElsewhere(Evidence):
         before = self._before
         if before is None or share(before.shows, base := before.base(found, -0.08)) < 1:
             return None
-        return _is_bare(before, found, base, self._figures)
+        if _is_bare(before, found, base, self._figures):
+            return True
+        return None if share(self._vacated, base) > STIRRED else False
 
     def may_hide(self, model: Model) -> bool:
         return not self.is_empty(model)
@@ -112,6 +119,13 @@ class FromElsewhere(Evidence):
     @cached_property
     def _figures(self) -> Mask:
         return self.plan.figures(self._found, -0.05)
+
+    @cached_property
+    def _vacated(self) -> Mask:
+        """What models that have since left covered in the last photo."""
+        apart = abs(places_of(self._known)[:, None] - places_of(self._found)).min(axis=1, initial=math.inf)
+        gone = compress(self._known, apart > LEAST_MOVE_BY_HAND_IN)
+        return (self._before or self.plan).figures(model for model in gone if self.is_empty(model))
 
     @cached_property
     def _behind_terrain(self) -> Mask:
@@ -130,9 +144,9 @@ class FromSamePlace(FromElsewhere):
 
     is_fresh_view = False
 
-    def __init__(self, changes: Changes, known: Sequence[Model], found: Sequence[Model], wait_for_arms: bool) -> None:
-        super().__init__(changes.after, changes.before, found, ())
-        self._changes, self._known = changes, known
+    def __init__(self, changes: Changes, known: Table, found: Sequence[Model], wait_for_arms: bool) -> None:
+        super().__init__(changes.after, changes.before, known, found)
+        self._changes = changes
         self.sees_all = not (wait_for_arms and changes.arms.any())
 
     def place_of(self, model: Model) -> Place:
@@ -168,7 +182,7 @@ class FromSamePlace(FromElsewhere):
 
     def may_hide(self, model: Model) -> bool:
         base = self.plan.base(model, -0.05)
-        if not self.is_new(model) or self._is_empty_slot(model, base):
+        if self._is_empty_slot(model, base) and self.is_new(model):
             return False
         return share(self._unexplained, base) > STIRRED / 2 or not _is_bare(self.plan, model, base, self._figures)
 
@@ -206,13 +220,15 @@ class FromSamePlace(FromElsewhere):
 
 
 def _is_bare(plan: Plan, model: Model, spots: Spots, figures: Mask) -> bool:
-    """Whether the spots have only the colours of the ground round the model, lighter or darker."""
+    """Whether the spots have the texture of the ground round the model, and only its colours, or those in shadow."""
     around = plan.base(model, GROUND_REACH_IN)
     taken = figures.copy()
     taken[plan.figure(model, 0.1)] = True
-    ground = plan.pixels[around][plan.shows[around] & ~taken[around]]
-    if not len(ground) or not len(spots[0]):
+    is_ground = plan.shows[around] & ~taken[around]
+    around = around[0][is_ground], around[1][is_ground]
+    if not is_ground.any() or not len(spots[0]) or plan.detail(spots) > BUSIER * (plan.detail(around) + 0.5):
         return False
+    ground = plan.pixels[around]
     steps = -(-256 // COLOUR_STEP)
     shaded = np.vstack([ground, ground * 0.8]).astype(int) // COLOUR_STEP
     counts = np.bincount(np.ravel_multi_index(shaded.T, (steps,) * 3), minlength=steps**3).reshape((steps,) * 3)

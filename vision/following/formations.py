@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -12,12 +12,14 @@ from ...core.arrays import Floats, Ints, Mask
 from .looks import MOST_COST, Places
 
 FIT_IN, CELL_IN = 0.3, 0.08
-LEAST_MODELS, LEAST_SHARE = 4, 0.6
+LEAST_MODELS, LEAST_SHARE = 4, 0.47
 UNMISTAKABLE, MOST_EXCESS = 8, 2.5
 """Fewer models may fit a shape by chance, so they must also look nearly as like as any that were found."""
-ANCHORS, KEPT = 4, 150
+ANCHORS, KEPT = 3, (400, 200)
 WORTH_PER_COST, WORTH_PER_IN, WORTH_PER_HALF_TURN = 0.06, 0.012, 0.15
 """A member that lands on a found model is worth 1, less these for its looks, the way it went and its turn."""
+WORTH_PER_MISS = 0.7
+"""And less this share, if it only just lands. That tells which end of an even line was lost."""
 FARTHEST_IN = 30
 
 
@@ -94,25 +96,26 @@ class _Options:
     """The best few ways of laying one formation over the found models."""
 
     def __init__(self, formation: Formation, found: Places, grid: _Grid) -> None:
-        self._formation, old = formation, formation.places - formation.places.mean()
-        self._costs = np.pad(formation.costs, ((0, 0), (0, 1)), constant_values=np.inf)
-        turns, middles = _poses(old, found, np.isfinite(formation.costs))
+        old, costs = formation.places - formation.places.mean(), formation.costs
+        turns, middles = _poses(old, found, np.isfinite(costs))
         turns, middles = np.append(turns, 1), np.append(middles, formation.places.mean())
-        landings = grid.at(old * turns[:, None] + middles[:, None])
-        kept = np.argsort(-self._worths(landings, turns, middles).sum(axis=1))[:KEPT]
-        turns, middles = _refitted(old, found, landings[kept])
-        self._landings = grid.at(old * turns[:, None] + middles[:, None])
-        self._worth = self._worths(self._landings, turns, middles)
-        costs = np.where(self._worth > 0, self._costs[np.arange(len(old)), self._landings], np.nan)
-        excess = np.nan_to_num(costs - formation.costs.min(axis=1, initial=MOST_COST))
+        for kept in KEPT:
+            landings = grid.at(old * turns[:, None] + middles[:, None])
+            best = np.argsort(-_worths(formation, landings, turns, middles).sum(axis=1))[:kept]
+            turns, middles = _refitted(old, found, landings[best])
+        self._landings = grid.at(laid := old * turns[:, None] + middles[:, None])
+        self._closeness = 1 - WORTH_PER_MISS * np.minimum(1, abs(laid - found[self._landings]) / FIT_IN) ** 2
+        self._worth = _worths(formation, self._landings, turns, middles) * self._closeness
+        excess = np.where(self._worth > 0, costs[np.arange(len(old)), self._landings], 0)
+        excess -= (self._worth > 0) * costs.min(axis=1, initial=MOST_COST)
         self._is_alike = excess.sum(axis=1) < MOST_EXCESS * (self._worth > 0).sum(axis=1)
 
     def best(self, free: Mask) -> tuple[float, Ints] | None:
         """Among the models still free: its lead over the best that uses other models, and its landings."""
         landed = free[self._landings] & (self._worth > 0)
-        is_enough = landed.sum(axis=1) >= max(LEAST_MODELS, LEAST_SHARE * landed.shape[1])
-        is_enough &= (landed.sum(axis=1) >= UNMISTAKABLE) | self._is_alike
-        worths = (self._worth * landed).sum(axis=1) * is_enough
+        counts = landed.sum(axis=1)
+        is_enough = (counts >= LEAST_MODELS) & ((self._closeness * landed).mean(axis=1) >= LEAST_SHARE)
+        worths = (self._worth * landed).sum(axis=1) * (is_enough & ((counts >= UNMISTAKABLE) | self._is_alike))
         if not worths.any():
             return None
         first = int(worths.argmax())
@@ -121,27 +124,35 @@ class _Options:
         elsewhere = ~(np.isin(self._landings, landings) & landed).any(axis=1)
         return float(worths[first] - (worths * elsewhere).max()), landings
 
-    def _worths(self, landings: Ints, turns: Places, middles: Places) -> Floats:
-        formation = self._formation
-        way_in = np.minimum(abs(middles - formation.places.mean()), FARTHEST_IN)
-        toll = WORTH_PER_IN * way_in + WORTH_PER_HALF_TURN * abs(np.angle(turns)) / math.pi
-        costs = self._costs[np.arange(len(formation.places)), landings]
-        return np.asarray(np.maximum(0, formation.weights - WORTH_PER_COST * costs - toll[:, None]))
+
+def _worths(formation: Formation, landings: Ints, turns: Places, middles: Places) -> Floats:
+    way_in = np.minimum(abs(middles - formation.places.mean()), FARTHEST_IN)
+    toll = WORTH_PER_IN * way_in + WORTH_PER_HALF_TURN * abs(np.angle(turns)) / math.pi
+    costs = np.where(landings < 0, np.inf, formation.costs[np.arange(len(formation.places)), landings])
+    return np.asarray(np.maximum(0, formation.weights - WORTH_PER_COST * costs - toll[:, None]))
 
 
 def _poses(old: Places, found: Places, possible: Mask) -> tuple[Places, Places]:
-    """Each turn and middle that would put a far-apart pair of members on two found models."""
-    turns, middles = [np.zeros(0, complex)], [np.zeros(0, complex)]
-    outermost = np.argsort(-abs(old)).tolist()
-    for _ in range(min(ANCHORS, len(old) // 2)):
-        first = outermost.pop(0)
-        second = outermost.pop(int(abs(old[outermost] - old[first]).argmax()))
+    """Each turn and middle that would put one of a few pairs of members on two found models."""
+    turns, middles = [], []
+    for first, second in _anchors(old):
         starts, span = found[possible[first]], old[second] - old[first]
         spans = found[possible[second]] - starts[:, None]
         rows, columns = np.nonzero((abs(abs(spans) - abs(span)) < FIT_IN) & (spans != 0))
         turns.append(np.exp(1j * (np.angle(spans[rows, columns]) - np.angle(span))))
         middles.append(starts[rows] + spans[rows, columns] / 2 - turns[-1] * (old[first] + old[second]) / 2)
     return np.concatenate(turns), np.concatenate(middles)
+
+
+def _anchors(old: Places) -> Iterator[tuple[int, int]]:
+    """Pairs far apart, which fix the turn best; and nearer ones, in case the unit has split or lost its ends."""
+    outermost = np.argsort(-abs(old)).tolist()
+    for _ in range(min(ANCHORS, len(old) // 2)):
+        first = outermost.pop(0)
+        second = outermost.pop(int(abs(old[outermost] - old[first]).argmax()))
+        yield first, second
+        for end in (first, second):
+            yield end, int(np.argsort(abs(old - old[end]))[max(2, len(old) // 3)])
 
 
 def _refitted(old: Places, found: Places, landings: Ints) -> tuple[Places, Places]:

@@ -14,6 +14,8 @@ MOST_COST = 9.0
 """From which two models are not the same one."""
 SIZE_SIGMA = 0.13
 """As a logarithm. A scan can take a base for the next size."""
+FAR_SIZE = 4.0
+"""Past this cost a size counts for little more, since a base under a monster can be badly misread."""
 OTHER_SHAPE = 2.5
 PAINT_SIGMA, PAINT_WEIGHT, UNKNOWN_PAINT = 9.0, 2.5, 1.0
 LAB_WEIGHTS = np.array([0.5, 1, 1])
@@ -29,6 +31,7 @@ def unlike(known: Sequence[Model], found: Sequence[Model]) -> Floats:
     """(known, found), as a cost: 0 for the same, about 1 within a unit, and over 6 for another army or size."""
     old, new = (_log_sides(models) for models in (known, found))
     sizes = (abs(old[:, None] - new).max(axis=-1) / SIZE_SIGMA) ** 2
+    sizes = np.minimum(sizes, FAR_SIZE) + FAR_SIZE / 2 * np.log(np.maximum(1, sizes / FAR_SIZE))
     old, new = (np.array([isinstance(model.base, Rect) for model in models], bool) for models in (known, found))
     return np.asarray(sizes + OTHER_SHAPE * (old[:, None] != new) + unlike_paint(known, found))
 

@@ -61,6 +61,14 @@ class Plan:
         red, green, blue = np.median(seen, axis=0).tolist() if len(seen) else (128, 128, 128)
         return red, green, blue
 
+    def detail(self, spots: Spots) -> float:
+        """How much the finest texture varies there, in levels."""
+        return float(self._finest[spots].sum(axis=-1).mean())
+
+    @cached_property
+    def _finest(self) -> Pixels:
+        return cv2.absdiff(self.pixels, cv2.blur(self.pixels, (3, 3)))
+
     def base(self, model: Model, grown_in: float = 0.0) -> Spots:
         """The pixels in which a model's base shows. None, if it is off the plan."""
         return _spots(self.view, self.camera, _Solid.of(model, 0), grown_in)
