@@ -108,7 +108,9 @@ def _by_height(
             return tall.top_in if after_tall_in <= 0 else short.top_in
         return short.top_in + (tall.top_in - short.top_in) * before_short_in / (after_tall_in + before_short_in)
 
-    walls, partial, low = [], [], []
+    walls: list[Region] = []
+    partial: list[Region] = []
+    low: list[Region] = []
     for ground in between(viewer.ground, target.ground, by_ground):
         least_in, most_in = short.top_in, tall.top_in
         if is_sloped:
