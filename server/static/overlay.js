@@ -1,7 +1,7 @@
 // A transparent page for OBS: the turn, the last event, and whatever the players show. It lines up with the video.
 
 import { fill, h } from "./common/dom.js";
-import { clockText, headline, toneOf } from "./common/words.js";
+import { clockText, headline, plain, toneOf } from "./common/words.js";
 import { connect } from "./game/connection.js";
 import { fromAbove, zoomed } from "./stage/camera.js";
 import { Layer } from "./stage/layer.js";
@@ -25,11 +25,22 @@ function draw() {
   const [width, height] = camera.size_px;
   const scale = Math.min(innerWidth / width, innerHeight / height);
   const margin = (/** @type {number} */ spare) => (spare + scale) / 2;
-  layer.follow(zoomed(camera, scale, [margin(innerWidth - width * scale), margin(innerHeight - height * scale)], [innerWidth, innerHeight]));
-  const pieces = query.get("pieces") === "no" ? { mat: table.mat } : { ...table, terrain: [...table.terrain, ...zones] };
+  layer.follow(
+    zoomed(
+      camera,
+      scale,
+      [margin(innerWidth - width * scale), margin(innerHeight - height * scale)],
+      [innerWidth, innerHeight],
+    ),
+  );
+  const pieces =
+    query.get("pieces") === "no" ? { mat: table.mat } : { ...table, terrain: [...table.terrain, ...zones] };
   layer.show({ table: pieces, shapes: answers.flatMap(({ overlay }) => overlay) });
   fill(clock, clockText(game.board.clock));
-  fill(ruling, ...answers.flatMap((answer) => [h("strong", { className: toneOf(answer) }, headline(answer)), answer.why]));
+  fill(
+    ruling,
+    ...answers.flatMap((answer) => [h("strong", { className: toneOf(answer) }, headline(answer)), plain(answer.why)]),
+  );
 }
 
 document.querySelector("svg")?.append(layer.element);

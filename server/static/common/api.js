@@ -13,11 +13,15 @@ export class Refusal extends Error {
 
 /** @param {string} method @param {string} path @param {FormData | object} [body] */
 export async function send(method, path, body) {
-  const content = body === undefined || body instanceof FormData
-    ? { body }
-    : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content =
+    body === undefined || body instanceof FormData
+      ? { body }
+      : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(API + path, { method, ...content }).catch(() => {
-    throw new Refusal({ error: "offline", message: "tapeless is not answering. Is the laptop awake, and on this Wi-Fi?" });
+    throw new Refusal({
+      error: "offline",
+      message: "tapeless is not answering. Is the laptop awake, and on this Wi-Fi?",
+    });
   });
   if (response.ok) return response;
   const unexplained = { error: "failed", message: `The server failed, with status ${response.status}.` };

@@ -59,26 +59,46 @@ export function button(label, action, className = "") {
 
 /** @param {string} label @param {boolean} on @param {(on: boolean) => unknown} change */
 export function chip(label, on, change) {
-  const element = button(label, () => {
-    on = !on;
-    element.setAttribute("aria-pressed", String(on));
-    return change(on);
-  }, "chip");
+  const element = button(
+    label,
+    () => {
+      on = !on;
+      element.setAttribute("aria-pressed", String(on));
+      return change(on);
+    },
+    "chip",
+  );
   element.setAttribute("aria-pressed", String(on));
   return element;
 }
 
-/** @param {Record<string, string>} labels By value. @param {string} chosen @param {(value: string) => unknown} change */
+/**
+ * @param {Record<string, string>} labels By value.
+ * @param {string} chosen
+ * @param {(value: string) => unknown} change
+ */
 export function segments(labels, chosen, change) {
   const choices = Object.entries(labels).map(([value, label]) =>
-    h("button", { type: "button", "aria-pressed": value === chosen, onclick: () => change(value) }, label));
+    h("button", { type: "button", "aria-pressed": value === chosen, onclick: () => change(value) }, label),
+  );
   return h("div", { className: "segments", role: "group" }, ...choices);
 }
 
-/** @param {string[][]} options Each a value and its label. @param {string} chosen @param {(value: string) => unknown} change */
+/**
+ * @param {string[][]} options Each a value and its label.
+ * @param {string} chosen
+ * @param {(value: string) => unknown} change
+ */
 export function select(options, chosen, change) {
-  const element = h("select", {}, ...options.map(([value, label]) => new Option(label, value, false, value === chosen)));
-  element.onchange = () => change(element.value);
+  const element = h(
+    "select",
+    {},
+    ...options.map(([value, label]) => new Option(label, value, false, value === chosen)),
+  );
+  element.onchange = () => {
+    element.blur();
+    change(element.value);
+  };
   return element;
 }
 
@@ -90,7 +110,11 @@ export function textInput(value, change, properties = {}) {
   return input;
 }
 
-/** @param {number | null | undefined} value @param {(value: number | null) => unknown} change @param {Values} properties */
+/**
+ * @param {number | null | undefined} value
+ * @param {(value: number | null) => unknown} change
+ * @param {Values} properties
+ */
 export function numberInput(value, change, properties = {}) {
   const changed = (/** @type {string} */ text) => change(text === "" ? null : Number(text));
   return textInput(String(value ?? ""), changed, { type: "number", step: "any", ...properties });

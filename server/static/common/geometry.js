@@ -20,14 +20,22 @@ const between = (from, to, share = 0.5) => [from[0] + (to[0] - from[0]) * share,
 /** @param {number[][]} points @returns {[Point, Point]} The least x and y, then the greatest. */
 export function boundsOf(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
-  return [[Math.min(...xs), Math.min(...ys)], [Math.max(...xs), Math.max(...ys)]];
+  return [
+    [Math.min(...xs), Math.min(...ys)],
+    [Math.max(...xs), Math.max(...ys)],
+  ];
 }
 
 /** @param {number[][]} points */
 export const middleOf = (points) => between(...boundsOf(points));
 
 /** @param {Point} corner @param {Point} opposite @returns {Point[]} */
-export const rectangle = ([x0, y0], [x1, y1]) => [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];
+export const rectangle = ([x0, y0], [x1, y1]) => [
+  [x0, y0],
+  [x1, y0],
+  [x1, y1],
+  [x0, y1],
+];
 
 /** @param {Mat} mat */
 export const cornersOf = (mat) => rectangle([0, 0], [mat.width_in, mat.depth_in]);
@@ -41,7 +49,11 @@ export function circle([x, y], radius, count = CURVE_POINTS) {
 /** @param {Point} centre @param {number} diameter_mm */
 export const disc = (centre, diameter_mm) => circle(centre, diameter_mm / MM_PER_IN / 2);
 
-/** The edge of a model's base. @param {Model} model @returns {Point[]} */
+/**
+ * The edge of a model's base.
+ * @param {Model} model
+ * @returns {Point[]}
+ */
 export function outlineOf(model) {
   const { base, x_in, y_in } = model;
   if (base.shape === "round") return disc(centreOf(model), base.diameter_mm);
@@ -57,24 +69,37 @@ const edgesOf = (outline) => outline.map((start, index) => [start, outline[(inde
 
 /** @param {Point[]} outline @param {Point} point */
 export function encloses(outline, [x, y]) {
-  const crossed = edgesOf(outline)
-    .filter(([[x0, y0], [x1, y1]]) => y0 > y !== y1 > y && x < x0 + ((y - y0) * (x1 - x0)) / (y1 - y0));
+  const crossed = edgesOf(outline).filter(
+    ([[x0, y0], [x1, y1]]) => y0 > y !== y1 > y && x < x0 + ((y - y0) * (x1 - x0)) / (y1 - y0),
+  );
   return crossed.length % 2 === 1;
 }
 
-/** How far a point is outside an outline: 0 inside it. @param {Point[]} outline @param {Point} point */
+/**
+ * How far a point is outside an outline: 0 inside it.
+ * @param {Point[]} outline
+ * @param {Point} point
+ */
 export function gapTo(outline, point) {
   if (encloses(outline, point)) return 0;
-  return Math.min(...edgesOf(outline).map(([start, end]) => {
-    const along = (point[0] - start[0]) * (end[0] - start[0]) + (point[1] - start[1]) * (end[1] - start[1]);
-    return apart(point, between(start, end, Math.max(0, Math.min(1, along / apart(start, end) ** 2 || 0))));
-  }));
+  return Math.min(
+    ...edgesOf(outline).map(([start, end]) => {
+      const along = (point[0] - start[0]) * (end[0] - start[0]) + (point[1] - start[1]) * (end[1] - start[1]);
+      return apart(point, between(start, end, Math.max(0, Math.min(1, along / apart(start, end) ** 2 || 0))));
+    }),
+  );
 }
 
-/** A convex outline, grown by `reach`, as a closed run of short steps. @param {Point[]} outline @param {number} reach */
+/**
+ * A convex outline, grown by `reach`, as a closed run of short steps.
+ * @param {Point[]} outline
+ * @param {number} reach
+ */
 function grown(outline, reach) {
   const ring = circle([0, 0], reach, RING_POINTS).map(([dx, dy]) => {
-    const [x, y] = outline.reduce((best, each) => (each[0] * dx + each[1] * dy > best[0] * dx + best[1] * dy ? each : best));
+    const [x, y] = outline.reduce((best, each) =>
+      each[0] * dx + each[1] * dy > best[0] * dx + best[1] * dy ? each : best,
+    );
     return /** @type {Point} */ ([x + dx, y + dy]);
   });
   const steps = edgesOf(ring).flatMap(([start, end]) => {
@@ -84,13 +109,17 @@ function grown(outline, reach) {
   return [...steps, ring[0]];
 }
 
-/** The edge of all that lies within `reach_in` of some base, as runs of points. @param {Model[]} models @param {number} reach_in */
+/**
+ * The edge of all that lies within `reach_in` of some base, as runs of points.
+ * @param {Model[]} models
+ * @param {number} reach_in
+ */
 export function rangeRing(models, reach_in) {
   const bases = models.map((model) => ({ centre: centreOf(model), outline: outlineOf(model) }));
   /** @param {typeof bases[0]} base @param {Point} point */
   const covers = ({ centre, outline }, point) =>
-    apart(centre, point) < reach_in + apart(centre, outline[0]) + apart(centre, outline[outline.length / 4])
-    && gapTo(outline, point) < 0.998 * reach_in;
+    apart(centre, point) < reach_in + apart(centre, outline[0]) + apart(centre, outline[outline.length / 4]) &&
+    gapTo(outline, point) < 0.998 * reach_in;
   return bases.flatMap((base) => {
     /** @type {Point[][]} */
     const runs = [[]];
@@ -102,8 +131,16 @@ export function rangeRing(models, reach_in) {
   });
 }
 
-/** The points that a view must hold to show these shapes. @param {Shape[]} shapes */
+/**
+ * The points that a view must hold to show an answer. Where it has a line, the rings round that are left out.
+ * @param {Shape[]} shapes
+ */
 export function extentOf(shapes) {
-  return shapes.flatMap(({ points_in, outline_in, centre_in, radius_in }) =>
-    points_in ?? outline_in ?? (centre_in ? circle(centre_in, radius_in ?? 0) : []));
+  const hasLine = shapes.some(({ shape }) => shape === "line");
+  return shapes
+    .filter(({ shape, tone }) => !hasLine || shape === "line" || tone === "to")
+    .flatMap(
+      ({ points_in, outline_in, centre_in, radius_in }) =>
+        points_in ?? outline_in ?? (centre_in ? circle(centre_in, radius_in ?? 0) : []),
+    );
 }

@@ -29,7 +29,16 @@ export function waitFor(text, work) {
 /** @param {string} title @param {Child[]} children */
 export function openDialog(title, children, className = "") {
   const dialog = h("dialog", { className, "aria-label": title });
-  fill(dialog, h("header", {}, h("h2", {}, title), iconButton("close", "Close", () => dialog.close())), ...children);
+  fill(
+    dialog,
+    h(
+      "header",
+      {},
+      h("h2", {}, title),
+      iconButton("close", "Close", () => dialog.close()),
+    ),
+    ...children,
+  );
   dialog.onclose = () => dialog.remove();
   document.body.append(dialog);
   dialog.showModal();

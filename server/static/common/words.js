@@ -5,6 +5,16 @@ const CM_PER_IN = 2.54;
 const VERDICTS = { yes: "Yes", no: "No", too_close: "Too close to call" };
 const NOT_FINDINGS = ["why", "overlay", "unsure", "margin_in", "readings", "warnings", "verdict", "likeliest"];
 
+/** The server's messages are written for the command line too. @type {[RegExp, string][]} */
+const ON_THE_PAGE = [
+  [/give its corners with --corners \(.*?\)/, "drag the handles to its corners"],
+  [/the (card|lens sheet) from `tapeless markers`/g, "the printed $1"],
+  [/,? or a mat scanned before \(--known-mat\)/, ""],
+  [/with --bases/g, "under Bases"],
+  [/--bases (?=\d)|--mat |--rectangle |`/g, ""],
+  [/--bases/g, "the base sizes"],
+];
+
 /** How this device shows lengths. */
 export const lengths = {
   unit: "in",
@@ -27,6 +37,9 @@ export function spoken(name) {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** @param {string} message The server's. */
+export const plain = (message) => ON_THE_PAGE.reduce((text, [flag, words]) => text.replace(flag, words), message);
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -37,7 +50,8 @@ export function clockText({ turn, side, phase }) {
 
 /** @param {Table} table @param {string} id A model's, a unit's or a terrain piece's. */
 export function nameOf(table, id) {
-  const unitName = (/** @type {string | null | undefined} */ unit) => table.units.find((each) => each.id === unit)?.name;
+  const unitName = (/** @type {string | null | undefined} */ unit) =>
+    table.units.find((each) => each.id === unit)?.name;
   const within = unitName(table.models.find((model) => model.id === id)?.unit);
   return unitName(id) || (within ? `${within} ${id}` : id);
 }
@@ -57,15 +71,21 @@ export function findings(answer) {
     .filter((name) => !NOT_FINDINGS.includes(name) && !(name.endsWith("_cm") && name.replace(/cm$/, "in") in answer))
     .map((name) => {
       const values = (answer.unsure[name] ?? [answer[name]]).map((value) => valueText(name, value));
-      return { name, label: spoken(name.replace(/_in$/, "")), text: values.filter(Boolean).join(" or ") };
+      const text = values.filter(Boolean).join(Array.isArray(answer[name]) ? "; or " : " or ");
+      return { name, label: spoken(name.replace(/_in$/, "")), text };
     })
     .filter(({ text }) => text);
 }
 
-/** @param {Answer} answer */
+/** The verdict, or else the first finding. A list is only counted. @param {Answer} answer */
 export function headline(answer) {
   const [first] = findings(answer);
-  return VERDICTS[answer.verdict] ?? (first ? spoken(first.text) : "Drawn on the table");
+  if (answer.verdict || !first) return VERDICTS[answer.verdict] ?? "See the table";
+  const values = answer.unsure[first.name] ?? [answer[first.name]];
+  if (!values.every(Array.isArray))
+    return /^[\d\s-]*$|^(yes|no)\b/.test(first.text) ? `${first.label}: ${first.text}` : spoken(first.text);
+  const counts = new Set(values.map((list) => list.length).sort((one, other) => one - other));
+  return `${first.label}: ${[...counts].join(" or ")}`;
 }
 
 /** @param {Answer} answer */

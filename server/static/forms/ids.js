@@ -6,13 +6,24 @@ import { pickThing } from "../stage/picking.js";
 
 /** @import { Match } from "../game/match.js" */
 
-/** The id that a tapped model stands for. @param {string} names @param {Model} model @param {boolean} wholeUnit */
+/**
+ * The id that a tapped model stands for.
+ * @param {string} names
+ * @param {Model} model
+ * @param {boolean} wholeUnit
+ */
 export function idFor(names, model, wholeUnit) {
   if (names === "terrain") return null;
   return names === "unit" || (wholeUnit && names !== "model") ? (model.unit ?? model.id) : model.id;
 }
 
-/** @param {Match} match @param {string} label @param {string} names @param {string | null} value @param {(id: string | null) => unknown} change */
+/**
+ * @param {Match} match
+ * @param {string} label
+ * @param {string} names
+ * @param {string | null} value
+ * @param {(id: string | null) => unknown} change
+ */
 export function idField(match, label, names, value, change) {
   const { table, stage } = match;
   const offers = (/** @type {string[]} */ ...kinds) => [...kinds, "any"].includes(names);
@@ -29,6 +40,8 @@ export function idField(match, label, names, value, change) {
     const id = await pickThing(stage, `${label}: tap it on the table.`, find);
     if (id) change(id);
   };
-  const list = select([["", "—"], ...ids.map((id) => [id, nameOf(table, id)])], value ?? "", (id) => change(id || null));
+  const list = select([["", "—"], ...ids.map((id) => [id, nameOf(table, id)])], value ?? "", (id) =>
+    change(id || null),
+  );
   return h("div", { className: "beside" }, labelled(label, list), button("Tap", point));
 }

@@ -13,7 +13,12 @@ import { idField } from "./ids.js";
  * @typedef {{match: Match, root: Schema, name: string, schema: Schema, value: any, change: (value: any) => unknown}} Slot
  */
 
-/** Follows a reference, and drops null from a union. @param {Schema} schema @param {Schema} root @returns {Schema} */
+/**
+ * Follows a reference, and drops null from a union.
+ * @param {Schema} schema
+ * @param {Schema} root
+ * @returns {Schema}
+ */
 export function resolved(schema, root) {
   const { $ref, anyOf, ...own } = schema;
   if ($ref) return resolved({ ...root.$defs[$ref.split("/").pop()], ...own }, root);
@@ -33,15 +38,28 @@ export function schemaForm(match, schema, values, change, { names, usual = {}, r
   const fields = (names ?? Object.keys(schema.properties ?? {})).map((name) => {
     const own = resolved(schema.properties[name], root);
     const described = { ...own, default: usual[name] ?? own.default };
-    const element = field({ match, root, name, schema: described, value: values[name] ?? null, change: (value) => change(name, value) });
+    const element = field({
+      match,
+      root,
+      name,
+      schema: described,
+      value: values[name] ?? null,
+      change: (value) => change(name, value),
+    });
     return Object.assign(element, { title: own.description ?? "" });
   });
   const isChip = (/** @type {HTMLElement} */ element) => element.classList.contains("chip");
-  return h("div", { className: "stack" }, grid(...fields.filter((each) => !isChip(each))), row(...fields.filter(isChip)));
+  return h(
+    "div",
+    { className: "stack" },
+    grid(...fields.filter((each) => !isChip(each))),
+    row(...fields.filter(isChip)),
+  );
 }
 
 /** @param {Slot} slot */
-const isPoint = ({ name, schema }) => schema.prefixItems?.length === 2 && !schema.prefixItems[0].prefixItems && name.endsWith("_in");
+const isPoint = ({ name, schema }) =>
+  schema.prefixItems?.length === 2 && !schema.prefixItems[0].prefixItems && name.endsWith("_in");
 
 /** @param {Slot} slot @returns {HTMLElement} */
 function field(slot) {
@@ -55,12 +73,16 @@ function field(slot) {
   if (schema.prefixItems) return tupleField(slot);
   if (schema.items) return listField(slot);
   if (schema.type === "object") return objectField(slot);
-  return labelled(spoken(name), textInput(value, (text) => change(text || null)));
+  return labelled(
+    spoken(name),
+    textInput(value, (text) => change(text || null)),
+  );
 }
 
 /** @param {Slot} slot @param {unknown[]} choices */
 function choiceField({ name, schema, value, change }, choices) {
-  const said = (/** @type {unknown} */ choice) => spoken(typeof choice === "boolean" ? (choice ? "yes" : "no") : String(choice));
+  const said = (/** @type {unknown} */ choice) =>
+    spoken(typeof choice === "boolean" ? (choice ? "yes" : "no") : String(choice));
   const unset = schema.default === undefined || schema.default === null ? [["", "—"]] : [];
   const options = [...unset, ...choices.map((choice) => [String(choice), said(choice)])];
   const chosen = (/** @type {string} */ text) => change(choices.find((choice) => String(choice) === text) ?? null);
@@ -85,7 +107,13 @@ function switchOrNumberField({ name, value, change }) {
   const on = chip(spoken(name), Boolean(value), (pressed) => change(pressed || null));
   if (!value) return on;
   const properties = { placeholder: "usual", "aria-label": `${spoken(name)}, as a number` };
-  return group("", row(on, numberInput(value === true ? null : value, (number) => change(number ?? true), properties)));
+  return group(
+    "",
+    row(
+      on,
+      numberInput(value === true ? null : value, (number) => change(number ?? true), properties),
+    ),
+  );
 }
 
 /** @param {Slot} slot @param {string | null} state @param {() => Promise<unknown>} pick */
@@ -95,21 +123,37 @@ function placeField({ name, change }, state, pick) {
     const picked = await pick();
     if (picked) change(picked);
   };
-  return group(title, row(button(state || "Place on the table", place), state && clearButton(title, () => change(null))));
+  return group(
+    title,
+    row(button(state || "Place on the table", place), state && clearButton(title, () => change(null))),
+  );
 }
 
 /** @param {Slot} slot */
 function tupleField(slot) {
-  const parts = slot.schema.prefixItems.map((/** @type {Schema} */ _, /** @type {number} */ index) => slot.value?.[index] ?? null);
+  const parts = slot.schema.prefixItems.map(
+    (/** @type {Schema} */ _, /** @type {number} */ index) => slot.value?.[index] ?? null,
+  );
   const changePart = (/** @type {number} */ index, /** @type {unknown} */ part) => {
     parts[index] = part;
     if (!parts.includes(null)) slot.change(parts);
     else if (slot.value && part === null) slot.change(null);
   };
-  return group(spoken(slot.name), grid(...parts.map((/** @type {unknown} */ value, /** @type {number} */ index) => {
-    const name = slot.name.replace(/(_in)?$/, ` ${index + 1}$1`);
-    return field({ ...slot, name, schema: resolved(slot.schema.prefixItems[index], slot.root), value, change: (part) => changePart(index, part) });
-  })));
+  return group(
+    spoken(slot.name),
+    grid(
+      ...parts.map((/** @type {unknown} */ value, /** @type {number} */ index) => {
+        const name = slot.name.replace(/(_in)?$/, ` ${index + 1}$1`);
+        return field({
+          ...slot,
+          name,
+          schema: resolved(slot.schema.prefixItems[index], slot.root),
+          value,
+          change: (part) => changePart(index, part),
+        });
+      }),
+    ),
+  );
 }
 
 /** The entries, and an empty one after them. @param {Slot} slot */
@@ -125,16 +169,28 @@ function listField(slot) {
     const changed = Object.assign([...entries], { [index]: entry }).filter((each) => each !== null);
     return slot.change(changed.length ? changed : null);
   };
-  return group("", ...[...entries, null].map((value, index) => {
-    const name = slot.name.replace(/(_in|_cm)?$/, ` ${index + 1}$1`);
-    const entry = field({ ...slot, name, schema, value, change: (changed) => put(index, changed) });
-    return h("div", { className: "beside" }, entry, value !== null && clearButton(spoken(name), () => put(index, null)));
-  }));
+  return group(
+    "",
+    ...[...entries, null].map((value, index) => {
+      const name = slot.name.replace(/(_in|_cm)?$/, ` ${index + 1}$1`);
+      const entry = field({ ...slot, name, schema, value, change: (changed) => put(index, changed) });
+      return h(
+        "div",
+        { className: "beside" },
+        entry,
+        value !== null && clearButton(spoken(name), () => put(index, null)),
+      );
+    }),
+  );
 }
 
-/** A record, or a mapping, whose keys are the sides. It is passed on once it has all that it needs. @param {Slot} slot */
+/**
+ * A record, or a mapping, whose keys are the sides. It is passed on once it has all that it needs.
+ * @param {Slot} slot
+ */
 function objectField({ match, root, name, schema, value, change }) {
-  const properties = schema.properties ?? Object.fromEntries(match.sides.map((side) => [side, schema.additionalProperties]));
+  const properties =
+    schema.properties ?? Object.fromEntries(match.sides.map((side) => [side, schema.additionalProperties]));
   const draft = { ...value };
   const body = h("div");
   const render = () => body.replaceChildren(schemaForm(match, { properties }, draft, changeOne, { root }));

@@ -4,7 +4,7 @@ import { send } from "../common/api.js";
 import { button, fill, h, hint, photoButton, row } from "../common/dom.js";
 import { extentOf } from "../common/geometry.js";
 import { notify, openDialog } from "../common/notices.js";
-import { headline, isInDoubt, nameOf, spoken, toneOf } from "../common/words.js";
+import { headline, isInDoubt, nameOf, plain, spoken, toneOf } from "../common/words.js";
 import { Stage } from "../stage/stage.js";
 import { findingsList } from "./findings.js";
 import { addPhotos } from "./photos.js";
@@ -26,13 +26,15 @@ function openEvidence(match, title) {
     match.paint(stage, false);
     stage.drawShapes(answer.overlay);
     stage.frame(extentOf(answer.overlay));
-    fill(panel,
+    fill(
+      panel,
       h("p", { className: `verdict ${toneOf(answer)}` }, headline(answer)),
-      h("p", {}, answer.why),
+      h("p", {}, plain(answer.why)),
       findingsList(answer),
       answer.side_view && sideView(answer.side_view),
       ...actions,
-      ...answer.readings.map((reading) => hint(`Our reading: ${reading}`)));
+      ...answer.readings.map((reading) => hint(`Our reading: ${reading}`)),
+    );
   };
   return { dialog, show };
 }
@@ -61,7 +63,11 @@ export function openDispute(match, question, answer) {
   function rollOff() {
     const sides = match.sides.length > 1 ? match.sides : ["the asker", "the opponent"];
     const winners = sides.map((side) => button(`${spoken(side)} won`, () => log(`${spoken(side)} won the roll-off`)));
-    show(answer, hint("Each player rolls a die, and the higher has the call."), row(...winners, button("Back", render)));
+    show(
+      answer,
+      hint("Each player rolls a die, and the higher has the call."),
+      row(...winners, button("Back", render)),
+    );
   }
 
   async function broadcast() {
@@ -74,15 +80,24 @@ export function openDispute(match, question, answer) {
   function render() {
     if (!match.isPlayer) return show(answer);
     const closer = !match.past && photoButton("Take a closer photo", lookCloser, { capture: true, className: "main" });
-    show(answer,
+    show(
+      answer,
       isInDoubt(answer) && row(closer, button("Roll off", rollOff)),
-      row(button("Log the ruling", () => log(), isInDoubt(answer) ? "" : "main"), !match.past && button("Show on all screens", broadcast)));
+      row(
+        button("Log the ruling", () => log(), isInDoubt(answer) ? "" : "main"),
+        !match.past && button("Show on all screens", broadcast),
+      ),
+    );
   }
 
   render();
 }
 
-/** What another device has put on all screens. @param {Match} match @param {Answer[]} answers */
+/**
+ * What another device has put on all screens.
+ * @param {Match} match
+ * @param {Answer[]} answers
+ */
 export function showAnswers(match, answers) {
   const shown = JSON.stringify(answers.map(({ why }) => why));
   if (shown === lastShown) return;

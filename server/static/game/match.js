@@ -71,7 +71,10 @@ export class Match {
   /** Puts the table on a stage. @param {Stage} stage */
   paint(stage, asMap = this.asMap) {
     const picture = asMap ? null : this.game.picture;
-    stage.setBackdrop(this.table.mat, picture && { url: `${API}${this.path}/pictures/${picture.entry}`, camera: picture.calibration });
+    stage.setBackdrop(
+      this.table.mat,
+      picture && { url: `${API}${this.path}/pictures/${picture.entry}`, camera: picture.calibration },
+    );
     stage.drawTable({ ...this.table, terrain: this.terrain });
   }
 
@@ -91,7 +94,8 @@ export class Match {
   async accept(game) {
     if (game.number <= this.live.number) return;
     this.live = game;
-    if (game.board.table.game !== this.rules.id) this.rules = await get(`/rules/${encodeURIComponent(game.board.table.game)}`);
+    if (game.board.table.game !== this.rules.id)
+      this.rules = await get(`/rules/${encodeURIComponent(game.board.table.game)}`);
     this.changed();
   }
 
@@ -102,7 +106,10 @@ export class Match {
 
   /** @param {string} action @param {FormData | object} [body] @returns {Promise<Entry>} */
   async write(action, body, query = {}) {
-    const { entry, game } = await post(`${this.path}/${action}?${new URLSearchParams({ by: deviceName(), ...query })}`, body);
+    const { entry, game } = await post(
+      `${this.path}/${action}?${new URLSearchParams({ by: deviceName(), ...query })}`,
+      body,
+    );
     await this.accept(game);
     return entry;
   }

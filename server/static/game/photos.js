@@ -14,7 +14,11 @@ async function scan(match, photos, corners) {
   notify((await waitFor("Scanning…", match.write("photos", form))).text);
 }
 
-/** Falls back on the player's finger when the photo cannot be placed on the mat. @param {Match} match @param {File[]} files */
+/**
+ * Falls back on the player's finger when the photo cannot be placed on the mat.
+ * @param {Match} match
+ * @param {File[]} files
+ */
 export async function addPhotos(match, files) {
   const photos = await waitFor("Sending the photo…", Promise.all(files.map(holdPhoto)));
   try {
@@ -37,7 +41,15 @@ function askForCorners(match, photo, reason) {
     await scan(match, [photo], corners.text);
     dialog.close();
   };
-  const advice = hint(`${reason} Drag the handles to its corners. “Near” is the edge that was nearest in the first photo.`);
-  const panel = h("section", { className: "panel stack" }, advice, button("Use these corners", measure, "main"), corners.turnButton());
+  const advice = hint(
+    `${reason} Drag the handles to its corners. “Near” is the edge that was nearest in the first photo.`,
+  );
+  const panel = h(
+    "section",
+    { className: "panel stack" },
+    advice,
+    button("Use these corners", measure, "main"),
+    corners.turnButton(),
+  );
   const dialog = openDialog("Where is the mat?", [corners.stage.element, panel], "screen");
 }

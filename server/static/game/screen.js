@@ -13,6 +13,7 @@ import { terrainTab } from "../tabs/terrain.js";
 import { connect } from "./connection.js";
 import { showAnswers } from "./dispute.js";
 import { Match } from "./match.js";
+import { makePanel } from "./panel.js";
 import { addPhotos, placeCameraByHand } from "./photos.js";
 
 const TABS = { ask: askTab, armies: armiesTab, terrain: terrainTab, log: logTab, share: shareTab };
@@ -28,29 +29,20 @@ export async function showGame(id, session) {
   const { stage } = match;
   lengths.unit = localStorage.unit ?? match.rules.length_unit;
 
-  const [top, nav, panel] = [h("header"), h("nav"), h("section", { className: "panel stack" })];
-  const names = /** @type {TabName[]} */ (Object.keys(TABS)).filter((name) => match.isPlayer || !EDITING_TABS.includes(name));
+  const [top, nav] = [h("header"), h("nav")];
+  const names = /** @type {TabName[]} */ (Object.keys(TABS)).filter(
+    (name) => match.isPlayer || !EDITING_TABS.includes(name),
+  );
   const tabs = Object.fromEntries(names.map((name) => [name, TABS[name](match)]));
   let open = "ask";
   let connected = true;
-  let pressed = false;
-  let stale = false;
-
-  /** Building the panel again would lose what is being typed, or the button that is being pressed. */
-  function renderPanel() {
-    const children = tabs[open].render();
-    stale = pressed || Boolean(panel.querySelector("input:focus:not([type=range], [type=file])"));
-    if (stale || (children.length === panel.children.length && children.every((child, at) => child === panel.children[at]))) return;
-    const { scrollTop } = panel;
-    fill(panel, ...children);
-    panel.scrollTop = scrollTop;
-  }
+  const panel = makePanel(() => tabs[open].render());
 
   function render() {
+    fill(top, ...topBar(match, connected));
     match.paint(stage);
     stage.tool = tabs[open].tool ?? {};
-    fill(top, ...topBar(match, connected));
-    renderPanel();
+    panel.render();
   }
 
   /** @param {string} name */
@@ -59,41 +51,34 @@ export async function showGame(id, session) {
     stage.picking?.cancel();
     stage.mark([]);
     stage.drawShapes([]);
-    if (EDITING_TABS.includes(name)) match.past = null;
+    if (stage.element.classList.toggle("editing", EDITING_TABS.includes(name))) match.past = null;
     open = name;
-    for (const each of nav.children) each.setAttribute("aria-pressed", String(each === nav.children[names.indexOf(/** @type {TabName} */ (name))]));
-    fill(panel);
+    names.forEach((each, index) => nav.children[index].setAttribute("aria-pressed", String(each === name)));
+    fill(panel.element);
     render();
   }
-
-  const catchUp = () => setTimeout(() => stale && renderPanel());
-  panel.addEventListener("pointerdown", (event) => (pressed = !(event.target instanceof HTMLSelectElement)));
-  panel.addEventListener("focusout", catchUp);
-  for (const name of ["pointerup", "pointercancel"]) {
-    addEventListener(name, () => setTimeout(() => {
-      pressed = false;
-      catchUp();
-    }, 50));
-  }
-  stage.element.addEventListener("pointerdown", () => panel.querySelector("input:focus")?.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" })));
 
   match.changed = render;
   fill(nav, ...names.map((name) => button(icon(name, spoken(name)), () => openTab(name))));
   fill(stage.controls, ...stageControls(match));
-  fill(document.body, h("main", { className: "screen" }, top, stage.element, panel, nav));
+  fill(document.body, h("main", { className: "screen" }, top, stage.element, panel.element, nav));
   openTab(open);
-  connect(game.id, {
-    game: (newer) => match.accept(newer),
-    entry: (/** @type {Entry} */ entry) => entry.kind === "state" && notify(entry.text),
-    shown: ({ answers }) => showAnswers(match, answers),
-    camera: (status) => {
-      session.camera = status;
-      fill(top, ...topBar(match, connected));
+  connect(
+    game.id,
+    {
+      game: (newer) => match.accept(newer),
+      entry: (/** @type {Entry} */ entry) => entry.kind === "state" && notify(entry.text),
+      shown: ({ answers }) => showAnswers(match, answers),
+      camera: (status) => {
+        session.camera = status;
+        fill(top, ...topBar(match, connected));
+      },
     },
-  }, (now) => {
-    connected = now;
-    render();
-  });
+    (now) => {
+      connected = now;
+      render();
+    },
+  );
 }
 
 /** @param {Match} match @param {boolean} connected */
@@ -105,11 +90,26 @@ function topBar(match, connected) {
     iconButton("back", "All games", () => location.assign("/")),
     h("div", { className: "title" }, h("h1", {}, clockText(match.game.board.clock)), hint(status)),
     lost && match.isPlayer && button("Mat lost", () => placeCameraByHand(match), "too_close"),
-    match.past && button("Back to now", match.showing(() => (match.past = null)), "main"),
-    match.game.picture && button(match.asMap ? "Photo" : "Map", match.showing(() => (match.asMap = !match.asMap))),
-    Object.assign(button(lengths.unit, match.showing(() => (localStorage.unit = lengths.unit = lengths.unit === "in" ? "cm" : "in"))), {
-      title: "Inches or centimetres",
-    }),
+    match.past &&
+      button(
+        "Back to now",
+        match.showing(() => (match.past = null)),
+        "main",
+      ),
+    match.game.picture &&
+      button(
+        match.asMap ? "Photo" : "Map",
+        match.showing(() => (match.asMap = !match.asMap)),
+      ),
+    Object.assign(
+      button(
+        lengths.unit,
+        match.showing(() => (localStorage.unit = lengths.unit = lengths.unit === "in" ? "cm" : "in")),
+      ),
+      {
+        title: "Inches or centimetres",
+      },
+    ),
   ];
 }
 
@@ -121,6 +121,9 @@ function stageControls(match) {
     fit,
     iconButton("undo", "Undo", async () => notify((await match.write("undo")).text)),
     iconButton("redo", "Redo", async () => notify((await match.write("redo")).text)),
-    photoButton(icon("camera", "New photo"), (photos) => addPhotos(match, photos), { capture: true, className: "round main" }),
+    photoButton(icon("camera", "New photo"), (photos) => addPhotos(match, photos), {
+      capture: true,
+      className: "round main",
+    }),
   ];
 }

@@ -6,27 +6,58 @@ const NEWTON_STEPS = 8;
 /** @param {number[]} one @param {number[]} other */
 const dot = (one, other) => one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
 
-/** Straight down from very far above, at one pixel to the inch. @param {Mat} mat @returns {Camera} */
+/**
+ * Straight down from very far above, at one pixel to the inch.
+ * @param {Mat} mat
+ * @returns {Camera}
+ */
 export function fromAbove({ width_in, depth_in }) {
   return {
     size_px: [width_in, depth_in],
     focal_px: MAP_EYE_IN,
     centre_px: [(width_in - 1) / 2, (depth_in - 1) / 2],
     bend: [0, 0],
-    axes: [[1, 0, 0], [0, -1, 0], [0, 0, -1]],
+    axes: [
+      [1, 0, 0],
+      [0, -1, 0],
+      [0, 0, -1],
+    ],
     eye_in: [width_in / 2, depth_in / 2, MAP_EYE_IN],
   };
 }
 
-/** Its picture, enlarged and then shifted. @param {Camera} camera @param {number} scale @param {Point} shift @param {Point} size_px @returns {Camera} */
+/**
+ * Its picture, enlarged and then shifted.
+ * @param {Camera} camera
+ * @param {number} scale
+ * @param {Point} shift
+ * @param {Point} size_px
+ * @returns {Camera}
+ */
 export function zoomed({ focal_px, centre_px: [x, y], bend, axes, eye_in }, scale, shift, size_px) {
-  return { size_px, focal_px: focal_px * scale, centre_px: [x * scale + shift[0], y * scale + shift[1]], bend, axes, eye_in };
+  return {
+    size_px,
+    focal_px: focal_px * scale,
+    centre_px: [x * scale + shift[0], y * scale + shift[1]],
+    bend,
+    axes,
+    eye_in,
+  };
 }
 
-/** Whether two cameras differ only by a zoom and a shift. @param {Camera} one @param {Camera} other */
+/**
+ * Whether two cameras differ only by a zoom and a shift.
+ * @param {Camera} one
+ * @param {Camera} other
+ */
 export const samePose = (one, other) => String([one.eye_in, one.axes]) === String([other.eye_in, other.axes]);
 
-/** NaN behind the lens. @param {Camera} camera @param {number[]} point @returns {Point} */
+/**
+ * NaN behind the lens.
+ * @param {Camera} camera
+ * @param {number[]} point
+ * @returns {Point}
+ */
 export function toPixel({ focal_px, centre_px, bend: [k1, k2], axes, eye_in }, [x, y, z = 0]) {
   const [right, down, ahead] = axes.map((axis) => dot(axis, [x - eye_in[0], y - eye_in[1], z - eye_in[2]]));
   const ideal = ahead > 0 ? [right / ahead, down / ahead] : [NaN, NaN];
@@ -39,7 +70,12 @@ export function toPixel({ focal_px, centre_px, bend: [k1, k2], axes, eye_in }, [
   return [centre_px[0] + ideal[0] * shrink * focal_px, centre_px[1] + ideal[1] * shrink * focal_px];
 }
 
-/** Where a pixel meets the mat; null above the horizon. @param {Camera} camera @param {Point} pixel @returns {Point | null} */
+/**
+ * Where a pixel meets the mat; null above the horizon.
+ * @param {Camera} camera
+ * @param {Point} pixel
+ * @returns {Point | null}
+ */
 export function toTable({ focal_px, centre_px, bend: [k1, k2], axes, eye_in }, pixel) {
   const [right, down] = [0, 1].map((axis) => (pixel[axis] - centre_px[axis]) / focal_px);
   const r2 = right ** 2 + down ** 2;

@@ -67,8 +67,12 @@ export function listenForGestures(element, gestures) {
   // A tap may put a button under the finger, which the click that follows a touch would then press.
   element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
 
-  element.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    gestures.zoom(placeOf(event), placeOf(event), ZOOM_PER_WHEEL_PX ** -event.deltaY);
-  }, { passive: false });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      gestures.zoom(placeOf(event), placeOf(event), ZOOM_PER_WHEEL_PX ** -event.deltaY);
+    },
+    { passive: false },
+  );
 }

@@ -17,23 +17,34 @@ function pathData(camera, points) {
 }
 
 /** @param {number[][]} points @param {string} className @returns {Mark} */
-export const pathMark = (points, className) => (camera) => svg("path", { class: className, d: pathData(camera, points) });
+export const pathMark = (points, className) => (camera) =>
+  svg("path", { class: className, d: pathData(camera, points) });
 
 /** @param {number[][]} outline @param {string} className */
 export const areaMark = (outline, className) => pathMark([...outline, ...outline.slice(0, 1)], className);
 
 /** @param {Model} model @param {string} className */
-export const modelMark = (model, className) => areaMark(outlineOf(model).map(([x, y]) => [x, y, model.z_in]), className);
+export const modelMark = (model, className) =>
+  areaMark(
+    outlineOf(model).map(([x, y]) => [x, y, model.z_in]),
+    className,
+  );
 
 /** @param {Point} point @returns {Mark} */
-export const handleMark = (point, label = "", radius_px = HANDLE_RADIUS_PX) => (camera) => {
-  const pixel = toPixel(camera, point);
-  if (!pixel.every(Number.isFinite)) return svg("g");
-  const name = label && svg("text", { y: -radius_px - 6 }, label);
-  return svg("g", { class: "handle", transform: `translate(${pixel})` }, svg("circle", { r: radius_px }), name);
-};
+export const handleMark =
+  (point, label = "", radius_px = HANDLE_RADIUS_PX) =>
+  (camera) => {
+    const pixel = toPixel(camera, point);
+    if (!pixel.every(Number.isFinite)) return svg("g");
+    const name = label && svg("text", { y: -radius_px - 6 }, label);
+    return svg("g", { class: "handle", transform: `translate(${pixel})` }, svg("circle", { r: radius_px }), name);
+  };
 
-/** Each line is in pieces, since a lens bends it. @param {Mat} mat @returns {Mark} */
+/**
+ * Each line is in pieces, since a lens bends it.
+ * @param {Mat} mat
+ * @returns {Mark}
+ */
 export function gridMark({ width_in, depth_in }) {
   const shares = Array.from({ length: GRID_PIECES + 1 }, (_, piece) => piece / GRID_PIECES);
   const stops = (/** @type {number} */ side_in) =>

@@ -26,14 +26,25 @@ function pick(stage, prompt, toolFor) {
     };
     const tool = toolFor(finish);
     stage.picking = { tool, cancel: () => finish(null) };
-    fill(stage.banner, h("span", {}, prompt), button("Cancel", () => finish(null)), ...(tool.buttons ?? []));
+    fill(
+      stage.banner,
+      h("span", {}, prompt),
+      button("Cancel", () => finish(null)),
+      ...(tool.buttons ?? []),
+    );
   });
 }
 
 /** @param {Stage} stage @param {string} prompt @returns {Promise<Point | null>} */
 export const pickPoint = (stage, prompt) => pick(stage, prompt, (finish) => ({ tap: finish }));
 
-/** @template T @param {Stage} stage @param {string} prompt @param {(at: Point) => T | null | undefined} find @returns {Promise<T | null>} */
+/**
+ * @template T
+ * @param {Stage} stage
+ * @param {string} prompt
+ * @param {(at: Point) => T | null | undefined} find
+ * @returns {Promise<T | null>}
+ */
 export function pickThing(stage, prompt, find) {
   return pick(stage, prompt, (finish) => ({
     tap(at) {

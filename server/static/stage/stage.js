@@ -15,11 +15,16 @@ const MOST_FRAMING_ZOOM = 5;
 const FRAMING_SHARE = 0.7;
 /** Below this, a model's id would hide its base. */
 const IDS_PX_PER_IN = 34;
+/** Below this, the units' names would hide the table. */
+const NAMES_PX_PER_IN = 12;
 
 export class Stage {
   /** @type {Tool} */
   tool = {};
-  /** Set while the player is asked to point at something, which sets the tool aside. @type {{tool: Tool, cancel: () => void} | null} */
+  /**
+   * Set while the player is asked to point at something, which sets the tool aside.
+   * @type {{tool: Tool, cancel: () => void} | null}
+   */
   picking = null;
   /** From the table to the screen. */
   camera = fromAbove({ width_in: 1, depth_in: 1 });
@@ -31,7 +36,15 @@ export class Stage {
   #pieces = new Layer("pieces");
   #answer = new Layer("answer");
   #marked = svg("g");
-  #canvas = svg("svg", { class: "canvas" }, this.#image, this.#ground, this.#pieces.element, this.#answer.element, this.#marked);
+  #canvas = svg(
+    "svg",
+    { class: "canvas" },
+    this.#image,
+    this.#ground,
+    this.#pieces.element,
+    this.#answer.element,
+    this.#marked,
+  );
   element = h("div", { className: "stage" }, this.#canvas, this.banner, this.controls);
 
   /** From the table to the picture. */
@@ -93,18 +106,30 @@ export class Stage {
     this.#update();
   }
 
-  /** Whether a finger at one point is on another. @param {Point} at @param {Point} point */
+  /**
+   * Whether a finger at one point is on another.
+   * @param {Point} at
+   * @param {Point} point
+   */
   touches(at, point) {
     return apart(toPixel(this.camera, at), toPixel(this.camera, point)) < FINGER_PX;
   }
 
-  /** The model under a finger, or else the nearest within its width. @param {Point} at @param {Model[]} models */
+  /**
+   * The model under a finger, or else the nearest within its width.
+   * @param {Point} at
+   * @param {Model[]} models
+   */
   modelAt(at, models) {
     const finger = toPixel(this.camera, at);
     const [nearest] = models
       .map((model) => {
         const onScreen = (/** @type {Point} */ [x, y]) => toPixel(this.camera, [x, y, model.z_in]);
-        return { model, gap: gapTo(outlineOf(model).map(onScreen), finger), off: apart(onScreen(centreOf(model)), finger) };
+        return {
+          model,
+          gap: gapTo(outlineOf(model).map(onScreen), finger),
+          off: apart(onScreen(centreOf(model)), finger),
+        };
       })
       .filter(({ gap }) => gap < FINGER_PX * 0.6)
       .sort((one, other) => one.gap - other.gap || one.off - other.off);
@@ -122,7 +147,9 @@ export class Stage {
     const [width, height] = this.#source.size_px;
     const pixels = (points.length ? points : cornersOf(this.#mat)).map((point) => toPixel(this.#source, point));
     const seen = pixels.flat().every(Number.isFinite) ? pixels : rectangle([0, 0], [width, height]);
-    return boundsOf(seen.map(([x, y]) => [Math.max(-0.5, Math.min(width - 0.5, x)), Math.max(-0.5, Math.min(height - 0.5, y))]));
+    return boundsOf(
+      seen.map(([x, y]) => [Math.max(-0.5, Math.min(width - 0.5, x)), Math.max(-0.5, Math.min(height - 0.5, y))]),
+    );
   }
 
   /** @param {number[][]} points */
@@ -152,17 +179,30 @@ export class Stage {
     }
     this.camera = zoomed(this.#source, this.#scale, this.#shift, [width, height]);
     const [across, down] = this.#source.size_px;
-    const placed = { x: -0.5, y: -0.5, width: across, height: down, transform: `translate(${this.#shift}) scale(${this.#scale})` };
+    const placed = {
+      x: -0.5,
+      y: -0.5,
+      width: across,
+      height: down,
+      transform: `translate(${this.#shift}) scale(${this.#scale})`,
+    };
     for (const [name, value] of Object.entries(placed)) this.#image.setAttribute(name, String(value));
     fill(this.#ground, areaMark(cornersOf(this.#mat), "mat")(this.camera), gridMark(this.#mat)(this.camera));
     const [x, y] = toTable(this.camera, [width / 2, height / 2]) ?? [0, 0];
-    this.element.classList.toggle("close", apart(toPixel(this.camera, [x, y]), toPixel(this.camera, [x + 1, y])) > IDS_PX_PER_IN);
+    const pxPerIn = apart(toPixel(this.camera, [x, y]), toPixel(this.camera, [x + 1, y]));
+    this.element.classList.toggle("close", pxPerIn > IDS_PX_PER_IN);
+    this.element.classList.toggle("far", pxPerIn < NAMES_PX_PER_IN);
     this.#pieces.follow(this.camera);
     this.#answer.follow(this.camera);
     this.#drawMarks();
   }
 
   #drawMarks() {
-    fill(this.#marked, ...Object.values(this.#marks).flat().map((mark) => mark(this.camera)));
+    fill(
+      this.#marked,
+      ...Object.values(this.#marks)
+        .flat()
+        .map((mark) => mark(this.camera)),
+    );
   }
 }

@@ -40,7 +40,10 @@ export class Corners {
   show(corners_px) {
     this.corners_px = corners_px;
     const points = corners_px.map((corner) => this.#onStage(corner));
-    this.stage.mark([areaMark(points, "trace"), ...points.map((point, index) => handleMark(point, NAMES[index], HANDLE_PX))]);
+    this.stage.mark([
+      areaMark(points, "trace"),
+      ...points.map((point, index) => handleMark(point, NAMES[index], HANDLE_PX)),
+    ]);
   }
 
   turnButton() {
@@ -80,13 +83,25 @@ export class Corners {
     return this.stage.camera.focal_px / this.flat.focal_px;
   }
 
-  /** At the top of the stage, on the side away from the finger. @param {Camera} camera @param {Point} corner */
+  /**
+   * At the top of the stage, on the side away from the finger.
+   * @param {Camera} camera
+   * @param {Point} corner
+   */
   #loupe(camera, corner) {
     const [x, y] = corner;
     const reach = LOUPE_PX / 2 / MAGNIFICATION / this.#scale();
-    const left = toPixel(camera, this.#onStage(corner))[0] > camera.size_px[0] / 2 ? 8 : camera.size_px[0] - LOUPE_PX - 8;
+    const left =
+      toPixel(camera, this.#onStage(corner))[0] > camera.size_px[0] / 2 ? 8 : camera.size_px[0] - LOUPE_PX - 8;
     const box = { x: left, y: 8, width: LOUPE_PX, height: LOUPE_PX };
-    const image = svg("image", { href: this.url, x: -0.5, y: -0.5, width: this.size_px[0], height: this.size_px[1], preserveAspectRatio: "none" });
+    const image = svg("image", {
+      href: this.url,
+      x: -0.5,
+      y: -0.5,
+      width: this.size_px[0],
+      height: this.size_px[1],
+      preserveAspectRatio: "none",
+    });
     const cross = svg("path", { d: `M${x - reach},${y}h${2 * reach}M${x},${y - reach}v${2 * reach}` });
     const lens = svg("svg", { ...box, viewBox: `${x - reach} ${y - reach} ${2 * reach} ${2 * reach}` }, image, cross);
     return svg("g", { class: "loupe" }, svg("rect", box), lens);

@@ -24,12 +24,20 @@ export async function showStart(session) {
   const [games, defaults, earlier] = await Promise.all([get("/rules"), get("/defaults"), get("/games")]);
   const isPlayer = session.role === "player";
   const list = h("div", { className: "list" }, ...earlier.map((game) => earlierItem(game, isPlayer)));
-  fill(document.body, h("main", { className: "start stack" },
-    h("h1", {}, h("img", { src: "/static/icon.svg", alt: "" }), "tapeless"),
-    ...(isPlayer ? newGame(session, games, defaults) : [hint("You are watching. Games appear here once they begin.")]),
-    earlier.length > 0 && h("h2", {}, "Earlier games"),
-    list,
-    h("a", { href: "/docs", className: "hint" }, "API reference")));
+  fill(
+    document.body,
+    h(
+      "main",
+      { className: "start stack" },
+      h("h1", {}, h("img", { src: "/static/icon.svg", alt: "" }), "tapeless"),
+      ...(isPlayer
+        ? newGame(session, games, defaults)
+        : [hint("You are watching. Games appear here once they begin.")]),
+      earlier.length > 0 && h("h2", {}, "Earlier games"),
+      list,
+      h("a", { href: "/docs", className: "hint" }, "API reference"),
+    ),
+  );
 }
 
 /** @param {Session} session @param {Rules[]} games @param {{mat: Mat | null, game: string}} defaults */
@@ -37,14 +45,19 @@ function newGame(session, games, defaults) {
   const presets = h("div", { className: "mats" });
   const mat = textInput("", setMat, { placeholder: "180x120cm" });
   const usual = defaults.game === "generic" ? (localStorage.game ?? defaults.game) : defaults.game;
-  const game = select(games.map(({ id, title }) => [id, title]), usual, (id) => {
-    setMat(games.find((each) => each.id === id)?.mat_in?.join("x") ?? mat.value);
-  });
+  const game = select(
+    games.map(({ id, title }) => [id, title]),
+    usual,
+    (id) => {
+      setMat(games.find((each) => each.id === id)?.mat_in?.join("x") ?? mat.value);
+    },
+  );
 
   /** @param {string} size */
   function setMat(size) {
     mat.value = size;
-    for (const preset of presets.children) preset.setAttribute("aria-pressed", String(preset.textContent === size.replace("x", "×")));
+    for (const preset of presets.children)
+      preset.setAttribute("aria-pressed", String(preset.textContent === size.replace("x", "×")));
   }
 
   function setup() {
@@ -73,26 +86,38 @@ function newGame(session, games, defaults) {
   setMat(defaults.mat ? `${defaults.mat.width_in}x${defaults.mat.depth_in}` : (localStorage.mat ?? ""));
   return [
     hint("Photograph the table from as high as you can reach, with the whole mat in view if you can."),
-    h("section", { className: "card stack" },
+    h(
+      "section",
+      { className: "card stack" },
       labelled("Game", game),
       h("fieldset", {}, h("legend", {}, "Mat, in inches, near edge first"), presets),
       labelled("Or any size", mat),
       session.camera && button(`Use the camera (${session.camera.name})`, fromCamera, "main"),
       photoButton("Take a photo", fromFiles, { capture: true, className: session.camera ? "" : "main" }),
-      row(photoButton("Upload photos", fromFiles), button("No photo", withoutPhoto))),
+      row(photoButton("Upload photos", fromFiles), button("No photo", withoutPhoto)),
+    ),
   ];
 }
 
 /** @param {EarlierGame} game @param {boolean} canDelete */
 function earlierItem({ id, title, updated, clock, models }, canDelete) {
-  const when = new Date(updated).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+  const when = new Date(updated).toLocaleString([], {
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
   const discard = async () => {
     if (!confirm(`Delete the game of ${when}?`)) return;
     await send("DELETE", `/games/${encodeURIComponent(id)}`);
     element.remove();
   };
-  const element = h("div", { className: "beside" },
+  const element = h(
+    "div",
+    { className: "beside" },
     item(title, `${clockText(clock)} · ${counted(models, "model")} · ${when}`, () => openGame(id), "tall"),
-    canDelete && iconButton("close", "Delete", discard));
+    canDelete && iconButton("close", "Delete", discard),
+  );
   return element;
 }

@@ -1,7 +1,7 @@
 // Questions and their answers, kept up to date as the table changes. One is open, and is drawn.
 
 import { button, h, hint } from "../common/dom.js";
-import { findings, headline, spoken, toneOf } from "../common/words.js";
+import { findings, headline, plain, spoken, toneOf } from "../common/words.js";
 import { openDispute } from "../game/dispute.js";
 import { findingsList, remedy } from "../game/findings.js";
 
@@ -22,7 +22,10 @@ export class Answers {
     this.match = match;
   }
 
-  /** Asks only if the questions or the table have changed. The first goes alone, so that it shows at once. @param {Question[]} questions */
+  /**
+   * Asks only if the questions or the table have changed. The first goes alone, so that it shows at once.
+   * @param {Question[]} questions
+   */
   ask(questions) {
     const asked = JSON.stringify([this.match.game.number, questions]);
     if (asked === this.#asked) return;
@@ -35,7 +38,8 @@ export class Answers {
   /** @param {string} asked */
   async #fetch(asked) {
     for (const rows of [this.#rows.slice(0, 1), this.#rows.slice(1)].filter((some) => some.length)) {
-      const outcomes = await this.match.ask(rows.map(({ question }) => question))
+      const outcomes = await this.match
+        .ask(rows.map(({ question }) => question))
         .catch((error) => rows.map(() => ({ answer: null, problem: { error: "failed", message: error.message } })));
       if (asked !== this.#asked) return;
       rows.forEach((each, index) => (each.outcome = outcomes[index]));
@@ -50,14 +54,23 @@ export class Answers {
   /** @param {Child} beside A control to put beside the main button. @returns {Child[]} */
   render(beside = null) {
     const { question, outcome } = this.#rows.find((each) => each.question.ask === this.open) ?? {};
-    const tiles = h("div", { className: "tiles" }, ...this.#rows.map((each) => this.#tile(each.question, each.outcome)));
+    const tiles = h(
+      "div",
+      { className: "tiles" },
+      ...this.#rows.map((each) => this.#tile(each.question, each.outcome)),
+    );
     if (outcome?.problem) return [tiles, ...remedy(this.match, outcome.problem), beside];
     const answer = outcome?.answer;
     if (!question || !answer) return [tiles, beside];
     return [
       tiles,
-      h("p", { className: "why" }, answer.why),
-      h("div", { className: "actions" }, beside, button("Show the opponent", () => openDispute(this.match, question, answer), "main")),
+      h("p", { className: "why" }, plain(answer.why)),
+      h(
+        "div",
+        { className: "actions" },
+        beside,
+        button("Show the opponent", () => openDispute(this.match, question, answer), "main"),
+      ),
       findingsList(answer),
       ...answer.warnings.map((/** @type {string} */ warning) => hint(warning)),
     ];
@@ -77,7 +90,12 @@ export class Answers {
       this.open = name;
       this.match.changed();
     };
-    return h("button", { className: `tile ${name}`, "aria-pressed": name === this.open, onclick: choose },
-      h("small", {}, title), result, ...extras.map(({ label, text }) => h("small", {}, `${label}: ${text}`)));
+    return h(
+      "button",
+      { className: `tile ${name}`, "aria-pressed": name === this.open, onclick: choose },
+      h("small", {}, title),
+      result,
+      ...extras.map(({ label, text }) => h("small", {}, `${label}: ${text}`)),
+    );
   }
 }

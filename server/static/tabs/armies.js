@@ -31,7 +31,9 @@ export function armiesTab(match) {
 
   /** @param {Point} by */
   function markChosen([dx, dy] = [0, 0]) {
-    stage.mark(chosen().map((model) => modelMark({ ...model, x_in: model.x_in + dx, y_in: model.y_in + dy }, "chosen")));
+    stage.mark(
+      chosen().map((model) => modelMark({ ...model, x_in: model.x_in + dx, y_in: model.y_in + dy }, "chosen")),
+    );
   }
 
   /** @param {Point} at */
@@ -41,15 +43,24 @@ export function armiesTab(match) {
     choose(model ? (mode === "units" && isPlaying && model.unit ? match.members(model.unit) : [model]) : []);
   }
 
-  /** Only what is already chosen can be dragged, so that panning moves nobody. @param {Point} start @returns {Drag | null} */
+  /**
+   * Only what is already chosen can be dragged, so that panning moves nobody.
+   * @param {Point} start
+   * @returns {Drag | null}
+   */
   function grab(start) {
     if (!stage.modelAt(start, chosen())) return null;
     /** @type {Point} */
     let by_in = [0, 0];
     return {
       move: (at) => markChosen((by_in = [at[0] - start[0], at[1] - start[1]])),
-      drop: () => match.write("corrections", { corrections: [{ do: "move", models: chosenIds, by_in }], as_move: !match.live.picture })
-        .finally(() => markChosen()),
+      drop: () =>
+        match
+          .write("corrections", {
+            corrections: [{ do: "move", models: chosenIds, by_in }],
+            as_move: !match.live.picture,
+          })
+          .finally(() => markChosen()),
       cancel: () => markChosen(),
     };
   }
@@ -62,16 +73,29 @@ export function armiesTab(match) {
   async function addModel() {
     const at = await pickPoint(stage, "Tap the middle of its base.");
     if (!at) return;
-    const nearest = [...match.table.models].sort((one, other) => apart(centreOf(one), at) - apart(centreOf(other), at)).at(0);
-    const comrade = nearest && apart(centreOf(nearest), at) < COMRADE_IN ? { unit: nearest.unit, facing_deg: nearest.facing_deg } : {};
-    const { created } = await match.correct({ do: "add_model", x_in: at[0], y_in: at[1], base: nearest?.base ?? USUAL_BASE, ...comrade });
+    const nearest = [...match.table.models]
+      .sort((one, other) => apart(centreOf(one), at) - apart(centreOf(other), at))
+      .at(0);
+    const comrade =
+      nearest && apart(centreOf(nearest), at) < COMRADE_IN
+        ? { unit: nearest.unit, facing_deg: nearest.facing_deg }
+        : {};
+    const { created } = await match.correct({
+      do: "add_model",
+      x_in: at[0],
+      y_in: at[1],
+      base: nearest?.base ?? USUAL_BASE,
+      ...comrade,
+    });
     choose(created.map((id) => ({ id })));
   }
 
   /** @param {Unit} unit */
   function unitItem({ id, side }) {
     const members = match.members(id);
-    const detail = [side && spoken(side), `${members.length} on ${baseName(members[0].base)} mm`].filter(Boolean).join(" · ");
+    const detail = [side && spoken(side), `${members.length} on ${baseName(members[0].base)} mm`]
+      .filter(Boolean)
+      .join(" · ");
     return item(nameOf(match.table, id), detail, () => choose(members));
   }
 
@@ -80,12 +104,19 @@ export function armiesTab(match) {
     const unsure = [...doubtful, ...models.filter(({ doubts }) => doubts.length)];
     const loose = models.filter(({ unit }) => !unit);
     return [
-      row(button("Lasso", lasso), button("Add a model", addModel), button("Regiment", () => openRegiment(match, [], choose))),
+      row(
+        button("Lasso", lasso),
+        button("Add a model", addModel),
+        button("Regiment", () => openRegiment(match, [], choose)),
+      ),
       hint("Tap to edit, then drag to move. The units that the scan proposed stand until you change them."),
-      h("div", { className: "list" },
+      h(
+        "div",
+        { className: "list" },
         unsure.length > 0 && item("To check", counted(unsure.length, "dashed base"), () => choose(unsure), "too_close"),
         ...match.units.map(unitItem),
-        loose.length > 0 && item("In no unit", counted(loose.length, "model"), () => choose(loose))),
+        loose.length > 0 && item("In no unit", counted(loose.length, "model"), () => choose(loose)),
+      ),
       absentList(match),
       button("Saved armies", () => openSavedArmies(match)),
     ];
@@ -95,7 +126,11 @@ export function armiesTab(match) {
     tool: { tap, grab },
     render() {
       markChosen();
-      const modes = segments(MODES, mode, match.showing((name) => ([mode, chosenIds] = [name, []])));
+      const modes = segments(
+        MODES,
+        mode,
+        match.showing((name) => ([mode, chosenIds] = [name, []])),
+      );
       return [modes, ...(chosen().length ? modelsEditor(match, chosen(), choose) : overview())];
     },
   };
@@ -109,6 +144,8 @@ function absentList(match) {
     const title = `${nameOf(match.table, model.unit ?? model.id)}, ${fate === "reserve" ? "in reserve" : "lost"}`;
     groups.set(title, [...(groups.get(title) ?? []), model.id]);
   }
-  const items = [...groups].map(([title, models]) => item(title, `Bring back ${models.length}`, () => match.correct({ do: "restore", models })));
+  const items = [...groups].map(([title, models]) =>
+    item(title, `Bring back ${models.length}`, () => match.correct({ do: "restore", models })),
+  );
   return items.length > 0 && fold("Off the table", h("div", { className: "list" }, ...items));
 }

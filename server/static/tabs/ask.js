@@ -11,6 +11,8 @@ import { tape } from "./tape.js";
 
 const MODES = { models: "Models", units: "Units", points: "Points" };
 const USUAL_RANGE_IN = 12;
+/** Past this calibration error, two decimal places would mislead without a warning. */
+const ROUGH_IN = 0.4;
 
 /** @param {import("../game/match.js").Match} match @returns {Tab} */
 export function askTab(match) {
@@ -34,11 +36,11 @@ export function askTab(match) {
 
   /** @param {Point} at */
   function tap(at) {
-    if (custom) return;
     const [model, [first]] = [stage.modelAt(at, match.table.models), models()];
     if (!model || (tapped.length === 1 && first && partyOf(first) === partyOf(model))) tapped = [];
     else tapped = tapped.length === 1 && first ? [first.id, model.id] : [model.id];
     single = answers.open = "";
+    if (custom) Object.assign(custom, about(custom.ask));
     match.changed();
   }
 
@@ -47,39 +49,56 @@ export function askTab(match) {
     if (custom) return lacking(match, custom).length ? [] : [custom];
     if (models().length === 1) return single in match.rules.questions ? [about(single)] : [];
     if (!models().length) return [];
-    return [about("distance"), ...(range_in === null ? [] : [{ ...about("range"), ...withRange() }]), about("sight"), about("arc")];
+    return [
+      about("distance"),
+      ...(range_in === null ? [] : [{ ...about("range"), ...withRange() }]),
+      about("sight"),
+      about("arc"),
+    ];
   }
 
   /** @returns {Shape[]} */
   function ring() {
     if (single !== "ring" || custom || !range_in || models().length !== 1) return [];
     const runs = rangeRing(match.members(partyOf(models()[0])), range_in);
-    const toCentre = (/** @type {Point} */ [x, y]) => Math.hypot(x - match.table.mat.width_in / 2, y - match.table.mat.depth_in / 2);
+    const toCentre = (/** @type {Point} */ [x, y]) =>
+      Math.hypot(x - match.table.mat.width_in / 2, y - match.table.mat.depth_in / 2);
     const at_in = runs.flat().reduce((best, point) => (toCentre(point) < toCentre(best) ? point : best));
     const lines = runs.map((points_in) => ({ shape: "line", points_in, tone: "from" }));
     return [...lines, { shape: "label", at_in, text: `${lengths.shown(range_in)} ${lengths.unit}`, tone: "from" }];
   }
 
   function rangeField() {
-    return lengthField("Range", range_in, match.showing((inches) => {
-      range_in = inches;
-      if (models().length === 2) answers.open = "range";
-    }));
+    return lengthField(
+      "Range",
+      range_in,
+      match.showing((inches) => {
+        range_in = inches;
+        if (models().length === 2) answers.open = "range";
+      }),
+    );
   }
 
   function questionList() {
     const names = Object.keys(match.rules.questions).map((name) => [name, spoken(name)]);
     const choose = match.showing((/** @type {string} */ name) => (custom = name ? about(name) : null));
-    return labelled(custom ? "Question" : "Other questions", select([["", "Choose…"], ...names], custom?.ask ?? "", choose));
+    return labelled(
+      custom ? "Question" : "Other questions",
+      select([["", "Choose…"], ...names], custom?.ask ?? "", choose),
+    );
   }
 
   /** @param {Model} model */
   function singleChoices(model) {
     const labels = { ...(model.unit && { cohesion: "Cohesion" }), ring: "Range ring", view: "All it sees" };
-    return segments(labels, single, match.showing((name) => {
-      single = name === single ? "" : name;
-      if (single === "ring") range_in ||= USUAL_RANGE_IN;
-    }));
+    return segments(
+      labels,
+      single,
+      match.showing((name) => {
+        single = name === single ? "" : name;
+        if (single === "ring") range_in ||= USUAL_RANGE_IN;
+      }),
+    );
   }
 
   /** @returns {Child[]} */
@@ -88,10 +107,29 @@ export function askTab(match) {
     const [from, to] = models().map((model) => nameOf(match.table, partyOf(model)));
     if (!first) {
       const empty = !match.table.models.length && "No models yet. Take a photo, or add them under Armies.";
-      return [h("p", { className: "prompt" }, empty || `Tap one ${mode === "units" ? "unit" : "model"}, then another.`), questionList()];
+      return [
+        h("p", { className: "prompt" }, empty || `Tap one ${mode === "units" ? "unit" : "model"}, then another.`),
+        questionList(),
+      ];
     }
-    const title = h("h2", {}, h("span", { className: "from" }, from), second ? " to " : h("small", {}, " Tap a target, or:"), h("span", { className: "to" }, to));
-    return [title, !second && singleChoices(first), ...answers.render((second || single === "ring") && rangeField()), questionList()];
+    const title = h(
+      "h2",
+      {},
+      h("span", { className: "from" }, from),
+      second ? " to " : h("small", {}, " Tap a target, or:"),
+      h("span", { className: "to" }, to),
+    );
+    const error_in = match.table.scan?.calibration_error_in ?? 0;
+    const rough =
+      error_in > ROUGH_IN &&
+      h("p", { className: "advice" }, `A rough scan: positions may be ${lengths.text(error_in)} out.`);
+    return [
+      title,
+      rough,
+      !second && singleChoices(first),
+      ...answers.render((second || single === "ring") && rangeField()),
+      questionList(),
+    ];
   }
 
   return {
@@ -100,15 +138,27 @@ export function askTab(match) {
       grab: (at) => (mode === "points" && points.tool?.grab?.(at)) || null,
     },
     render() {
-      const modes = segments(MODES, mode, match.showing((name) => (mode = name)));
+      const modes = segments(
+        MODES,
+        mode,
+        match.showing((name) => (mode = name)),
+      );
       if (mode === "points") return [modes, ...points.render()];
       answers.ask(questions());
       stage.drawShapes([...answers.shapes, ...ring()]);
       const parties = custom ? [custom.from ?? custom.unit, custom.to] : models().map(partyOf);
-      stage.mark(parties.flatMap((id, index) => (id ? match.members(id) : []).map((model) => modelMark(model, index ? "to" : "from"))));
+      stage.mark(
+        parties.flatMap((id, index) =>
+          (id ? match.members(id) : []).map((model) => modelMark(model, index ? "to" : "from")),
+        ),
+      );
       if (!custom) return [modes, ...partiesPanel()];
-      const done = button("Done", match.showing(() => (custom = null)));
-      return [h("div", { className: "beside" }, questionList(), done), ...answers.render(), ...questionForm(match, custom)];
+      const done = button(
+        "Done",
+        match.showing(() => (custom = null)),
+      );
+      const [[tiles, ...details], [form, ...options]] = [answers.render(), questionForm(match, custom)];
+      return [h("div", { className: "beside" }, questionList(), done), tiles, form, ...details, ...options];
     },
   };
 }

@@ -23,13 +23,27 @@ function trails(before, after) {
 /** @param {Match} match @param {Entry} entry */
 function feedLine(match, { number, time, kind, text, undone }) {
   const reverse = undone ? "redo" : "undo";
-  return h("li", { className: undone ? "undone" : kind },
+  return h(
+    "li",
+    { className: undone ? "undone" : kind },
     h("time", {}, new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" })),
-    h("span", {}, text, kind === "ruling" && h("a", { href: `${API}${match.path}/evidence/${number}`, target: "_blank" }, "Picture")),
-    match.isPlayer && UNDOABLE.includes(kind) && button(undone ? "Redo" : "Undo", () => match.write(reverse, undefined, { entry: number, anyone: true }), "quiet"));
+    h(
+      "span",
+      {},
+      text,
+      kind === "ruling" && h("a", { href: `${API}${match.path}/evidence/${number}`, target: "_blank" }, "Picture"),
+    ),
+    match.isPlayer &&
+      UNDOABLE.includes(kind) &&
+      button(undone ? "Redo" : "Undo", () => match.write(reverse, undefined, { entry: number, anyone: true }), "quiet"),
+  );
 }
 
-/** Its elements last from one rendering to the next, so that the slider can be dragged. @param {Match} match @returns {Tab} */
+/**
+ * Its elements last from one rendering to the next, so that the slider can be dragged.
+ * @param {Match} match
+ * @returns {Tab}
+ */
 export function logTab(match) {
   /** @type {State[]} */
   let states = [];
@@ -41,13 +55,18 @@ export function logTab(match) {
   const position = h("span", { className: "hint" });
   const timeline = h("div", { className: "timeline" }, slider, position);
   const feed = h("ol", { className: "feed", "aria-label": "Events" });
-  const note = textInput("", async (text) => {
-    if (text) await match.write("notes", { text });
-    note.value = "";
-  }, { placeholder: "Add a note", "aria-label": "Note" });
+  const note = textInput(
+    "",
+    async (text) => {
+      if (text) await match.write("notes", { text });
+      note.value = "";
+    },
+    { placeholder: "Add a note", "aria-label": "Note" },
+  );
   const turns = row(
     button("Next turn", () => match.write("next-turn"), "main"),
-    match.rules.phases.length > 0 && button("Next phase", () => match.write("next-phase")));
+    match.rules.phases.length > 0 && button("Next phase", () => match.write("next-phase")),
+  );
 
   async function load() {
     const number = (loaded = match.live.number);
@@ -68,7 +87,9 @@ export function logTab(match) {
   async function scrub() {
     const [index, mine] = [slider.valueAsNumber, ++scrubbed];
     /** @type {Game[]} */
-    const [before, game] = await Promise.all([Math.max(0, index - 1), index].map((at) => get(`${match.path}?at=${states[at].until}`)));
+    const [before, game] = await Promise.all(
+      [Math.max(0, index - 1), index].map((at) => get(`${match.path}?at=${states[at].until}`)),
+    );
     if (mine !== scrubbed) return;
     match.past = index < states.length - 1 ? game : null;
     moves = trails(before.board.table, game.board.table);

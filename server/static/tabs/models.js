@@ -14,10 +14,20 @@ const NUDGE_IN = 0.1;
 const TURN_DEG = 5;
 const NUDGES = { "←": [-1, 0], "↑": [0, 1], "↓": [0, -1], "→": [1, 0] };
 /** @type {Record<string, string>} */
-const DOUBTS = { hidden: "partly hidden", raised: "perhaps on terrain", size: "unsure of the base size", faint: "only faintly seen" };
+const DOUBTS = {
+  hidden: "partly hidden",
+  raised: "perhaps on terrain",
+  size: "unsure of the base size",
+  faint: "only faintly seen",
+};
 
-/** The value that they all have, or else null. @template T @param {T[]} values */
-const shared = (values) => (new Set(values.map((value) => JSON.stringify(value))).size === 1 ? (values[0] ?? null) : null);
+/**
+ * The value that they all have, or else null.
+ * @template T
+ * @param {T[]} values
+ */
+const shared = (values) =>
+  new Set(values.map((value) => JSON.stringify(value))).size === 1 ? (values[0] ?? null) : null;
 
 /** @param {Match} match @param {Model[]} models @param {(models: {id: string}[]) => void} choose @returns {Child[]} */
 export function modelsEditor(match, models, choose) {
@@ -33,32 +43,66 @@ export function modelsEditor(match, models, choose) {
   const traits = traitForms(match, models, unit);
 
   return [
-    h("div", { className: "beside" }, h("h2", {}, title, unit && h("small", {}, ` ${counted(models.length, "model")}`)), iconButton("close", "Done", () => choose([]))),
-    ...doubtsOf(match, models, () => apply("accept"), () => apply("remove")),
+    h(
+      "div",
+      { className: "beside" },
+      h("h2", {}, title, unit && h("small", {}, ` ${counted(models.length, "model")}`)),
+      iconButton("close", "Done", () => choose([])),
+    ),
+    ...doubtsOf(
+      match,
+      models,
+      () => apply("accept"),
+      () => apply("remove"),
+    ),
     unit
-      ? grid(labelled("Name", textInput(unit.name, (name) => editUnit({ name: name || null }), { maxLength: 200 })), sideField(match, unit.side, (side) => editUnit({ side })))
-      : h("div", { className: "beside" },
-        labelled("Unit", select(units, unitId ?? "", (id) => apply("edit_models", { unit: id || null }))),
-        button("Make a unit", () => apply("make_unit"), "main")),
+      ? grid(
+          labelled(
+            "Name",
+            textInput(unit.name, (name) => editUnit({ name: name || null }), { maxLength: 200 }),
+          ),
+          sideField(match, unit.side, (side) => editUnit({ side })),
+        )
+      : h(
+          "div",
+          { className: "beside" },
+          labelled(
+            "Unit",
+            select(units, unitId ?? "", (id) => apply("edit_models", { unit: id || null })),
+          ),
+          button("Make a unit", () => apply("make_unit"), "main"),
+        ),
     ...traits.switches,
     grid(
       baseField(shared(models.map(({ base }) => base)), (base) => apply("edit_models", { base })),
-      lengthField("Height", shared(models.map(({ height_in }) => height_in)), (height_in) => apply("edit_models", { height_in }))),
+      lengthField("Height", shared(models.map(({ height_in }) => height_in)), (height_in) =>
+        apply("edit_models", { height_in }),
+      ),
+    ),
     row(
       button("Set the front", () => pickFront(match, models)),
       button("Casualty", () => apply("remove", { fate: "casualty" })),
-      button("Delete", () => apply("remove"), "no")),
-    fold("Nudge and arrange",
+      button("Delete", () => apply("remove"), "no"),
+    ),
+    fold(
+      "Nudge and arrange",
       row(
-        ...Object.entries(NUDGES).map(([arrow, way]) => button(arrow, () => apply("move", { by_in: way.map((part) => part * NUDGE_IN) }))),
+        ...Object.entries(NUDGES).map(([arrow, way]) =>
+          button(arrow, () => apply("move", { by_in: way.map((part) => part * NUDGE_IN) })),
+        ),
         button("↺", () => apply("move", { turn_deg: TURN_DEG })),
-        button("↻", () => apply("move", { turn_deg: -TURN_DEG }))),
+        button("↻", () => apply("move", { turn_deg: -TURN_DEG })),
+      ),
       hint(`${lengths.text(NUDGE_IN)} or ${TURN_DEG}° a tap, as on the map.`),
       row(
         ...(models.length === 1 ? pairButtons(match, ids[0]) : []),
         button("As a regiment", () => openRegiment(match, models, choose, unit)),
-        button("To reserve", () => apply("remove", { fate: "reserve" }))),
-      lengthField("Stands above the mat", shared(models.map(({ z_in }) => z_in)), (z_in) => apply("edit_models", { z_in: z_in ?? 0 }))),
+        button("To reserve", () => apply("remove", { fate: "reserve" })),
+      ),
+      lengthField("Stands above the mat", shared(models.map(({ z_in }) => z_in)), (z_in) =>
+        apply("edit_models", { z_in: z_in ?? 0 }),
+      ),
+    ),
     traits.others.length > 0 && fold("Traits", ...traits.others),
   ];
 }
@@ -68,9 +112,14 @@ function doubtsOf(match, models, accept, reject) {
   const unconfirmed = models.filter((model) => match.table.doubtful.includes(model));
   const doubts = [...new Set(models.flatMap((model) => model.doubts))].map((doubt) => DOUBTS[doubt] ?? doubt);
   if (unconfirmed.length === models.length) {
-    return [hint("The scan is not sure that this is a model."), row(button("Accept", accept, "main"), button("Not a model", reject))];
+    return [
+      hint("The scan is not sure that this is a model."),
+      row(button("Accept", accept, "main"), button("Not a model", reject)),
+    ];
   }
-  return doubts.length ? [h("div", { className: "beside" }, hint(`To check: ${doubts.join("; ")}.`), button("Accept", accept))] : [];
+  return doubts.length
+    ? [h("div", { className: "beside" }, hint(`To check: ${doubts.join("; ")}.`), button("Accept", accept))]
+    : [];
 }
 
 /** @param {Match} match @param {string} id */
@@ -98,19 +147,29 @@ function pairButtons(match, id) {
 function traitForms(match, models, unit) {
   const { model_traits, unit_traits } = match.rules;
   const inUse = new Set([...match.table.units, ...match.table.models].flatMap(({ traits }) => Object.keys(traits)));
-  const owners = [{
-    schema: model_traits,
-    values: Object.fromEntries(Object.keys(model_traits.properties ?? {}).map((name) => [name, shared(models.map(({ traits }) => traits[name]))])),
-    correction: /** @type {Values} */ ({ do: "edit_models", models: models.map(({ id }) => id) }),
-  }];
-  if (unit) owners.unshift({ schema: unit_traits, values: unit.traits, correction: { do: "edit_unit", unit: unit.id } });
-  const forms = (/** @type {boolean} */ quick) => owners.flatMap(({ schema, values, correction }) => {
-    const names = Object.keys(schema.properties ?? {}).filter((name) => {
-      const trait = resolved(schema.properties[name], schema);
-      return quick === (trait.type === "boolean" && ("x-lasts" in trait || inUse.has(name)));
+  const owners = [
+    {
+      schema: model_traits,
+      values: Object.fromEntries(
+        Object.keys(model_traits.properties ?? {}).map((name) => [
+          name,
+          shared(models.map(({ traits }) => traits[name])),
+        ]),
+      ),
+      correction: /** @type {Values} */ ({ do: "edit_models", models: models.map(({ id }) => id) }),
+    },
+  ];
+  if (unit)
+    owners.unshift({ schema: unit_traits, values: unit.traits, correction: { do: "edit_unit", unit: unit.id } });
+  const forms = (/** @type {boolean} */ quick) =>
+    owners.flatMap(({ schema, values, correction }) => {
+      const names = Object.keys(schema.properties ?? {}).filter((name) => {
+        const trait = resolved(schema.properties[name], schema);
+        return quick === (trait.type === "boolean" && ("x-lasts" in trait || inUse.has(name)));
+      });
+      const change = (/** @type {string} */ name, /** @type {unknown} */ value) =>
+        match.correct({ ...correction, traits: { [name]: value } });
+      return names.length ? [schemaForm(match, schema, values, change, { names })] : [];
     });
-    const change = (/** @type {string} */ name, /** @type {unknown} */ value) => match.correct({ ...correction, traits: { [name]: value } });
-    return names.length ? [schemaForm(match, schema, values, change, { names })] : [];
-  });
   return { switches: forms(true), others: forms(false) };
 }

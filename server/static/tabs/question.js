@@ -1,19 +1,29 @@
 // Any question of the game, as a form from its schema.
 
 import { fold, hint } from "../common/dom.js";
-import { lengths, spoken } from "../common/words.js";
+import { lengths, plain, spoken } from "../common/words.js";
 import { idFor } from "../forms/ids.js";
 import { resolved, schemaForm } from "../forms/schema.js";
 
 /** @import { Match } from "../game/match.js" */
 
-/** A question whose parties are the models that were tapped. @param {Match} match @param {string} ask @param {Model[]} models @param {boolean} wholeUnits */
+/**
+ * A question whose parties are the models that were tapped.
+ * @param {Match} match
+ * @param {string} ask
+ * @param {Model[]} models
+ * @param {boolean} wholeUnits
+ */
 export function questionAbout(match, ask, [first, second], wholeUnits) {
   const schema = match.rules.questions[ask].arguments;
   const hasSubject = schema.properties.from || schema.properties.unit;
   /** @type {Question} */
   const question = { ask };
-  for (const [name, model] of Object.entries({ from: first, unit: first, to: hasSubject ? second : (second ?? first) })) {
+  for (const [name, model] of Object.entries({
+    from: first,
+    unit: first,
+    to: hasSubject ? second : (second ?? first),
+  })) {
     const names = model && schema.properties[name] && resolved(schema.properties[name], schema)["x-names"];
     const id = names && idFor(names, model, wholeUnits);
     if (id) question[name] = id;
@@ -21,17 +31,32 @@ export function questionAbout(match, ask, [first, second], wholeUnits) {
   return question;
 }
 
-/** The arguments that must still be given. @param {Match} match @param {Question} question @returns {string[]} */
+/**
+ * The arguments that must still be given.
+ * @param {Match} match
+ * @param {Question} question
+ * @returns {string[]}
+ */
 export function lacking(match, question) {
-  return (match.rules.questions[question.ask].arguments.required ?? []).filter((/** @type {string} */ name) => !(name in question));
+  return (match.rules.questions[question.ask].arguments.required ?? []).filter(
+    (/** @type {string} */ name) => !(name in question),
+  );
 }
 
-/** What must be given or placed comes first, and the rest is folded away. @param {Match} match @param {Question} question It is edited in place. @returns {Child[]} */
+/**
+ * What must be given or placed comes first, and the rest is folded away.
+ * @param {Match} match
+ * @param {Question} question It is edited in place.
+ * @returns {Child[]}
+ */
 export function questionForm(match, question) {
   const { description, arguments: schema } = match.rules.questions[question.ask];
   const otherUnit = lengths.unit === "in" ? "range_cm" : "range_in";
-  const names = Object.keys(schema.properties).filter((name) => name !== "ask" && (name !== otherUnit || name in question));
-  const isMain = (/** @type {string} */ name) => schema.required?.includes(name) || /^to|^at_|^range_|^objective/.test(name);
+  const names = Object.keys(schema.properties).filter(
+    (name) => name !== "ask" && (name !== otherUnit || name in question),
+  );
+  const isMain = (/** @type {string} */ name) =>
+    schema.required?.includes(name) || /^to|^at_|^range_|^objective/.test(name);
   /** @param {string} name @param {unknown} value */
   const change = (name, value) => {
     if (value === null) delete question[name];
@@ -45,6 +70,6 @@ export function questionForm(match, question) {
     form(names.filter(isMain)),
     needed.length > 0 && hint(`Still needed: ${needed.join(", ")}.`),
     optional.length > 0 && fold("Options", form(optional)),
-    hint(description.replaceAll("`", "")),
+    hint(plain(description)),
   ];
 }

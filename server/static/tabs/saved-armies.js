@@ -12,7 +12,11 @@ import { counted, spoken } from "../common/words.js";
 export async function openSavedArmies(match) {
   const list = h("div", { className: "list" });
   const name = textInput("", () => {}, { required: true, maxLength: 100 });
-  const side = select([...match.sides.map((each) => [each, spoken(each)]), ["", "Everything"]], match.sides[0] ?? "", () => {});
+  const side = select(
+    [...match.sides.map((each) => [each, spoken(each)]), ["", "Everything"]],
+    match.sides[0] ?? "",
+    () => {},
+  );
 
   /** @param {SavedArmy} army */
   function armyItem(army) {
@@ -26,7 +30,12 @@ export async function openSavedArmies(match) {
       await send("DELETE", `/armies/${encodeURIComponent(army.id)}`);
       await refresh();
     };
-    return h("div", { className: "beside" }, item(army.name, `Bring ${counted(army.models, "model")}`, bring), iconButton("close", `Forget ${army.name}`, forget));
+    return h(
+      "div",
+      { className: "beside" },
+      item(army.name, `Bring ${counted(army.models, "model")}`, bring),
+      iconButton("close", `Forget ${army.name}`, forget),
+    );
   }
 
   async function refresh() {
@@ -40,9 +49,14 @@ export async function openSavedArmies(match) {
   }
 
   await refresh();
-  const dialog = openDialog("Saved armies", [h("div", { className: "stack" },
-    grid(labelled("Army name", name), labelled("Side", side)),
-    button("Save this army", save, "main"),
-    hint("An army that you bring waits in reserve. The next photo knows its units by their bases and paint."),
-    list)]);
+  const dialog = openDialog("Saved armies", [
+    h(
+      "div",
+      { className: "stack" },
+      grid(labelled("Army name", name), labelled("Side", side)),
+      button("Save this army", save, "main"),
+      hint("An army that you bring waits in reserve. The next photo knows its units by their bases and paint."),
+      list,
+    ),
+  ]);
 }

@@ -22,13 +22,23 @@ function invitation(role) {
   return h("details", {}, h("summary", {}, `Invite a ${role}`), h("div", { className: "qr" }, code));
 }
 
-/** OBS has no cookie, so its address carries the spectators' key. @param {Match} match @param {string} label @param {string} path */
+/**
+ * OBS has no cookie, so its address carries the spectators' key.
+ * @param {Match} match
+ * @param {string} label
+ * @param {string} path
+ */
 function streamAddress(match, label, path) {
   const address = new URL(path, location.href);
   const key = match.session.invitations && new URL(match.session.invitations.spectator).searchParams.get("key");
   if (key) address.searchParams.set("key", key);
   const field = h("input", { value: address.href, readOnly: true, onclick: () => field.select() });
-  return h("div", { className: "beside" }, labelled(label, field), link("Open", path, { target: "_blank", "aria-label": `Open: ${label}` }));
+  return h(
+    "div",
+    { className: "beside" },
+    labelled(label, field),
+    link("Open", path, { target: "_blank", "aria-label": `Open: ${label}` }),
+  );
 }
 
 /** @param {Match} match */
@@ -54,11 +64,21 @@ export function shareTab(match) {
       ...roles.map(invitation),
       match.isPlayer && !roles.length && hint("To let phones join, run ", h("code", {}, "tapeless serve --lan")),
       h("h2", {}, "Download"),
-      grid(...Object.entries(DOWNLOADS).map(([path, label]) => link(label, `${API}${match.path}/${path}`, { download: "" }))),
+      grid(
+        ...Object.entries(DOWNLOADS).map(([path, label]) =>
+          link(label, `${API}${match.path}/${path}`, { download: "" }),
+        ),
+      ),
       h("h2", {}, "Stream"),
       streamAddress(match, "Annotated video", `${API}${match.path}/video`),
       streamAddress(match, "Transparent overlay for OBS", `/overlay?game=${encodeURIComponent(match.live.id)}`),
-      ...(match.isPlayer ? [h("h2", {}, "Pictures"), photoButton("Upload photos", (files) => addPhotos(match, files)), ...cameraControls(match)] : []),
+      ...(match.isPlayer
+        ? [
+            h("h2", {}, "Pictures"),
+            photoButton("Upload photos", (files) => addPhotos(match, files)),
+            ...cameraControls(match),
+          ]
+        : []),
     ],
   };
 }

@@ -32,7 +32,9 @@ export function tape(match) {
       grab(start) {
         const held = ends.findIndex((end) => stage.touches(start, end));
         const moved = [...ends];
-        return held < 0 ? null : { move: (at) => markEnds(Object.assign(moved, { [held]: at })), drop: () => lay(moved), cancel: markEnds };
+        return held < 0
+          ? null
+          : { move: (at) => markEnds(Object.assign(moved, { [held]: at })), drop: () => lay(moved), cancel: markEnds };
       },
     },
     render() {
@@ -42,8 +44,14 @@ export function tape(match) {
         return [hint(ends.length ? "Tap the other end." : "Tap any two points on the table.")];
       }
       const text = lengths.text(measured.distance_in);
-      stage.drawShapes([{ shape: "line", points_in: ends, tone: "from" }, { shape: "label", at_in: middleOf(ends), text, tone: "from" }]);
-      return [h("p", { className: "verdict" }, text), hint(`Give or take ${lengths.text(measured.error_in)}. Drag an end to move it.`)];
+      stage.drawShapes([
+        { shape: "line", points_in: ends, tone: "from" },
+        { shape: "label", at_in: middleOf(ends), text, tone: "from" },
+      ]);
+      return [
+        h("p", { className: "verdict" }, text),
+        hint(`Give or take ${lengths.text(measured.error_in)}. Drag an end to move it.`),
+      ];
     },
   };
 }

@@ -25,7 +25,8 @@ export function terrainTab(match) {
   const chosen = () => match.terrain.find(({ id }) => id === chosenId);
   const choose = match.showing((/** @type {string} */ id) => (chosenId = id));
   const edit = (/** @type {Values} */ fields) => match.correct({ do: "put_terrain", id: chosenId, ...fields });
-  const add = async (/** @type {Values} */ fields) => choose((await match.correct({ do: "put_terrain", ...fields })).created[0]);
+  const add = async (/** @type {Values} */ fields) =>
+    choose((await match.correct({ do: "put_terrain", ...fields })).created[0]);
   const handlesOf = (/** @type {Point[]} */ outline) => (outline.length > MOST_HANDLES ? [] : outline);
 
   function markOutline(outline = chosen()?.outline_in ?? []) {
@@ -65,7 +66,11 @@ export function terrainTab(match) {
     await add({ kind: "deployment_zone", outline_in: rectangle(one, other), height_in: 0 });
   }
 
-  /** Drags a corner of the chosen piece, or the whole of it. @param {Point} start @returns {Drag | null} */
+  /**
+   * Drags a corner of the chosen piece, or the whole of it.
+   * @param {Point} start
+   * @returns {Drag | null}
+   */
   function grab(start) {
     const outline = chosen()?.outline_in ?? [];
     const held = handlesOf(outline).find((corner) => stage.touches(start, corner));
@@ -73,7 +78,9 @@ export function terrainTab(match) {
     let outline_in = outline;
     return {
       move([x, y]) {
-        outline_in = outline.map((corner) => (held && corner !== held ? corner : [corner[0] + x - start[0], corner[1] + y - start[1]]));
+        outline_in = outline.map((corner) =>
+          held && corner !== held ? corner : [corner[0] + x - start[0], corner[1] + y - start[1]],
+        );
         markOutline(outline_in);
       },
       drop: () => edit({ outline_in }).finally(() => markOutline()),
@@ -84,13 +91,31 @@ export function terrainTab(match) {
   /** @param {Terrain} piece */
   function editor({ id, kind, height_in, traits }) {
     const { terrain_kinds, zone_kinds, terrain_traits } = match.rules;
-    const kinds = [...new Set([kind, "area", ...Object.keys(terrain_kinds), ...zone_kinds])].map((each) => [each, spoken(each)]);
-    const hasTraits = match.table.terrain.some((piece) => piece.id === id) && Object.keys(terrain_traits.properties ?? {}).length > 0;
+    const kinds = [...new Set([kind, "area", ...Object.keys(terrain_kinds), ...zone_kinds])].map((each) => [
+      each,
+      spoken(each),
+    ]);
+    const hasTraits =
+      match.table.terrain.some((piece) => piece.id === id) && Object.keys(terrain_traits.properties ?? {}).length > 0;
     const setTrait = (/** @type {string} */ name, /** @type {unknown} */ value) => edit({ traits: { [name]: value } });
     return [
-      h("div", { className: "beside" }, h("h2", {}, id), iconButton("close", "Done", () => choose(""))),
-      grid(labelled("Kind", select(kinds, kind, (chosenKind) => edit({ kind: chosenKind }))), lengthField("Height", height_in, (inches) => edit({ height_in: inches }))),
-      row(button("Draw it again", () => draw()), button("Delete", () => match.correct({ do: "remove_terrain", id }), "no")),
+      h(
+        "div",
+        { className: "beside" },
+        h("h2", {}, id),
+        iconButton("close", "Done", () => choose("")),
+      ),
+      grid(
+        labelled(
+          "Kind",
+          select(kinds, kind, (chosenKind) => edit({ kind: chosenKind })),
+        ),
+        lengthField("Height", height_in, (inches) => edit({ height_in: inches })),
+      ),
+      row(
+        button("Draw it again", () => draw()),
+        button("Delete", () => match.correct({ do: "remove_terrain", id }), "no"),
+      ),
       hasTraits && fold("Traits", schemaForm(match, terrain_traits, traits, setTrait, { usual: terrain_kinds[kind] })),
     ];
   }
@@ -106,7 +131,8 @@ export function terrainTab(match) {
         match.game.picture && button("Tap a piece", propose, "main"),
         button("Draw a piece", () => draw()),
         button("Objective", addObjective),
-        button("Deployment zone", addZone)),
+        button("Deployment zone", addZone),
+      ),
       hint("Sight and cover count only the terrain that is outlined here."),
       h("div", { className: "list" }, ...match.terrain.map(pieceItem)),
     ];
