@@ -63,7 +63,7 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
     """The geometry of `merge_photos`, on each photo's own table. The first one's ids are kept.
 
     What two photos find is a model, however doubtful each was. Where another photo shows the place and found nothing,
-    a doubtful one is dropped, one that was poorly seen becomes doubtful, and a clear one stays.
+    a doubtful one is dropped, one that was poorly seen becomes doubtful, and a clear one stays, marked faint.
     """
     merged = tables[0]
     for count, (other, camera) in enumerate(zip(tables[1:], cameras[1:], strict=True), 1):
@@ -77,9 +77,14 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
         leans = [lean_of(model.but(seen_from_in=tuple(camera.eye_in))) for camera in showing]
         return any(math.dist(lean, lean_of(model)) > LEAST_PARALLAX for lean in leans)
 
-    weak = [m.but(unit=None, doubts=(*m.doubts, "faint")) for m in merged.models if _is_weak(m) and is_denied(m)]
+    denied = {m.id: m.but(doubts=tuple(sorted({*m.doubts, "faint"}))) for m in merged.models if is_denied(m)}
+    weak = [model.but(unit=None) for model in denied.values() if _is_weak(model)]
     merged = without(merged, (model.id for model in (*weak, *filter(is_denied, merged.doubtful))))
-    return merged.but(doubtful=(*merged.doubtful, *weak), scan=_report(tables, sum(map(is_denied, merged.models))))
+    return merged.but(
+        models=tuple(denied.get(model.id, model) for model in merged.models),
+        doubtful=(*merged.doubtful, *weak),
+        scan=_report(tables, len(denied) - len(weak)),
+    )
 
 
 def _is_weak(model: Model) -> bool:

@@ -31,6 +31,7 @@ def test_what_one_photo_hides_another_finds_and_it_joins_its_unit():
     assert len(result.models) == len(ARMIES.models)
     assert [each.unit for each, _ in misses_in(ARMIES, result)] == [true.unit for true in ARMIES.models]
     assert max(off for _, off in misses_in(ARMIES, result)) < 0.01
+    assert [each.doubts for each in result.models if each.seen_from_in] == [("faint",)] * 3
 
 
 def test_a_unit_that_the_first_photo_lacks_is_added_on_its_side():
