@@ -32,6 +32,8 @@ PIXEL_SIGMA_PX = 0.25
 """However sure the fit, the photo's pixels limit it."""
 LEAST_SCORE = 0.05
 HEIGHT_PER_WIDTH = 1.3
+LEAST_HEIGHT_ERROR_IN, HEIGHT_ERROR_SHARE = 1.2, 0.85
+"""What holds 95 in 100 rendered figures, spears and banners included."""
 
 
 def scan_table(
@@ -116,7 +118,7 @@ def _model(
         facing_error_deg=round(min(45.0, ANGLE_SIGMAS_95 * footprint.angle_sigma_deg), 1),
         base=base,
         height_in=round(height, 2),
-        height_error_in=round(max(0.6, height / 2), 2),
+        height_error_in=round(max(LEAST_HEIGHT_ERROR_IN, HEIGHT_ERROR_SHARE * height), 2),
         error_in=round(float(np.hypot(SIGMAS_95 * footprint.sigma_in, shared_error)), 3),
         shared_error_in=round(shared_error, 3),
         seen_from_in=(eye_x, eye_y, eye_z),
