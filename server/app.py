@@ -1,6 +1,7 @@
 """The application: the API, its description, and the page."""
 
 import mimetypes
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -9,7 +10,7 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from ..play.saved_games import data_folder
@@ -26,10 +27,13 @@ STATIC = Path(__file__).parent / "static"
 
 
 class _App(FastAPI):
+    _describing = threading.Lock()
+
     def openapi(self) -> dict[str, Any]:
-        if self.openapi_schema:
-            return self.openapi_schema
-        description = super().openapi()
+        with self._describing:
+            return self.openapi_schema or self._completed(super().openapi())
+
+    def _completed(self, description: dict[str, Any]) -> dict[str, Any]:
         components = description["components"]
         components["schemas"] = body_schemas() | components["schemas"] | game_schemas()
         if self.state.club.keys:
@@ -52,8 +56,7 @@ def create_app(
         title="tapeless",
         summary="Post a photo, get the table, ask a question, get the overlay. Keep a game, and follow it live.",
         version=version("tapeless"),
-        docs_url=None,  # FastAPI's own docs pages load from the internet
-        redoc_url=None,
+        openapi_url=None,  # FastAPI's own route holds up every other request, and its docs load from the internet
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
@@ -63,6 +66,10 @@ def create_app(
     handle_errors(app)
     for router in ROUTERS:
         app.include_router(router, prefix="/api/v1", responses=documented(401, 403, 404, 422))
+
+    @app.get("/openapi.json", include_in_schema=False)
+    def description() -> JSONResponse:
+        return JSONResponse(app.openapi())
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
