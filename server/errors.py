@@ -63,7 +63,7 @@ class Problem(BaseModel):
 
     @classmethod
     def of(cls, refusal: Refusal) -> Self:
-        code = next((code for kind, code in _KINDS.items() if isinstance(refusal, kind)), "refused")
+        code: Code = next((code for kind, code in _KINDS.items() if isinstance(refusal, kind)), "refused")
         missing = {"subject": refusal.subject, "fact": refusal.fact} if isinstance(refusal, MissingFact) else {}
         return cls(error=code, message=str(refusal).encode(errors="replace").decode(), **missing)
 

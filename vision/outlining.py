@@ -1,5 +1,6 @@
 """The outline of whatever stands out from the mat at a tapped point."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -29,6 +30,8 @@ LIGHTNESS_WEIGHT = 0.5
 """Shadows change lightness more than hue."""
 FINGER_IN, THINNEST_IN, JOINED_IN, SHADOW_IN = 0.4, 0.25, 0.7, 1.5
 LEAST_AREA_IN2 = 0.4
+GRABCUT_MODEL = 1, 65
+"""The shape of the arrays in which OpenCV keeps its colours."""
 SIMPLER_IN, EDGE_ERROR_IN, USUAL_HEIGHT_IN = 0.15, 0.3, 1.0
 FULL_WIDTH_UP_TO, LEAST_FOOT = (1.0, 0.6, 0.3), 0.5
 """A tree or a ruin narrows as it rises. Less of its height is counted, until that share of what shows is left."""
@@ -91,7 +94,15 @@ class _Around:
         labels[cv2.dilate(patch.view(np.uint8), self.plan.square(2 * SHADOW_IN)) == 0] = cv2.GC_BGD
         labels[is_odd & patch & (self.from_tap_in < FINGER_IN)] = cv2.GC_FGD
         cv2.setRNGSeed(0)
-        cv2.grabCut(self.colours, labels, None, None, None, 1, cv2.GC_INIT_WITH_MASK)
+        cv2.grabCut(
+            self.colours,
+            labels,
+            (0, 0, 0, 0),
+            np.zeros(GRABCUT_MODEL),
+            np.zeros(GRABCUT_MODEL),
+            1,
+            cv2.GC_INIT_WITH_MASK,
+        )
         piece = self._part_under_finger(np.isin(labels, (cv2.GC_FGD, cv2.GC_PR_FGD)) & usable)
         piece = piece if piece.any() else patch
         return piece if self.from_tap_in[piece].max() < ring_in - THINNEST_IN else None
@@ -130,5 +141,5 @@ def _footprint(seen: shapely.Polygon, calibration: Calibration, height_in: float
             break
     lean_in = USUAL_HEIGHT_IN * np.linalg.norm(middle - eye_in[:2]) / eye_in[2] if height_in is None else 0.0
     ring = shapely.orient_polygons(seen.simplify(SIMPLER_IN)).exterior.coords[:-1]
-    error_in = float(np.linalg.norm([EDGE_ERROR_IN, lean_in, calibration.error_in(middle)]))
+    error_in = math.hypot(EDGE_ERROR_IN, lean_in, float(calibration.error_in(middle)))
     return Outline(outline_in=np.round(ring, 2).tolist(), error_in=round(error_in, 2))

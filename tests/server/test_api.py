@@ -107,8 +107,8 @@ def test_a_scan_blocks_nothing_and_its_queue_is_bounded(client, typed, monkeypat
     monkeypatch.setattr(scanner, "MOST_SCANS", 1)
     client.app.state.club.scanner = scanner.Scanner(Setup())
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(client.post, "/scans", files={"photo": b"photo"})
-        begun.wait(20)
+        first = pool.submit(client.post, "/scans", files={"photo": PHOTO.read_bytes()})
+        assert begun.wait(20)
         assert client.post(f"{typed}/ask", json=DISTANCE).json()["distance_in"] == 4
         assert_problem(client.post("/scans", files={"photo": b"photo"}), 429, "busy", "Try again")
         may_end.set()
