@@ -8,7 +8,6 @@ Frames are rendered once and kept in the system's temporary folder. Memory is re
 import argparse
 import multiprocessing
 import sqlite3
-import statistics
 import sys
 import tempfile
 import time
@@ -63,6 +62,11 @@ def camera_process(pipe, first):
             pipe.send(None)
 
 
+def clocks():
+    """The second is this process's CPU time, which other programs do not stretch."""
+    return np.array([time.perf_counter(), time.process_time()])
+
+
 def live(folder):
     rests, arms = [as_jpeg(still) for still in stills()], [as_jpeg(reaching(still, 0)) for still in stills()]
     pipe, far_end = multiprocessing.Pipe()
@@ -70,7 +74,7 @@ def live(folder):
     camera.start()
     with GameInProgress.create(folder / "live.db", SETUP) as game:
         logged, delays = [], []
-        game.subscribe(lambda entry: entry.kind == "state" and logged.append(time.perf_counter()))
+        game.subscribe(lambda entry: entry.kind == "state" and logged.append(clocks()))
         watcher = Watcher(game, open_source(pipe.recv()))
         watcher.start()
         wait_until(lambda: game.head[0] > 2)
@@ -79,7 +83,7 @@ def live(folder):
                 pipe.send(jpeg)
                 pipe.recv()
                 time.sleep(pause_s)
-            left = time.perf_counter()
+            left = clocks()
             wait_until(lambda count=count: len(logged) > count)
             delays.append(logged[-1] - left)
             time.sleep(2)
@@ -89,9 +93,8 @@ def live(folder):
         watcher.stop()
     pipe.send(None)
     camera.join()
-    print(
-        f"From the hand leaving to the move logged: median {statistics.median(delays):.2f} s, most {max(delays):.2f} s"
-    )
+    for delay_s, cpu_s in delays:
+        print(f"From the hand leaving to the move logged: {delay_s:.2f} s, using {cpu_s:.2f} s of CPU")
     print(f"Watching a still table at {FPS} frames a second: {cores:.2f} of a core")
 
 

@@ -91,7 +91,8 @@ class _Matching:
             return
         apart, misses = self._apart[np.ix_(rows, free)], abs(self._expected(free)[rows, None] - self._new[free])
         costs = self._costs[np.ix_(rows, free)] + np.minimum(apart / WAY_IN, FAR_COST)
-        costs += np.minimum((misses / SPREAD_IN) ** 2, FAR_COST + misses / (4 * WAY_IN))
+        astray = np.minimum(misses, self._from_comrades()[np.ix_(rows, free)] + NEAR_IN)
+        costs += np.minimum((astray / SPREAD_IN) ** 2, FAR_COST + astray / (4 * WAY_IN))
         costs += self._is_faint[free] * misses / SPREAD_IN * FAINT_COST  # a faint base counts only where expected
         costs += self._costs_of_straying()[rows, None] * (apart > NEAR_IN)
         for row, column in cheapest_pairs(costs, MOST_COST):
@@ -125,6 +126,14 @@ class _Matching:
             if paired := [index for index in unit if index in self.pairs]:
                 expected[unit] += (self._new[[self.pairs[index] for index in paired]] - self._old[paired]).mean()
         return expected
+
+    def _from_comrades(self) -> Floats:
+        """(known, found): how far the found is from the nearest of the known one's unit that has been paired."""
+        apart = np.full(self._apart.shape, np.inf)
+        for unit in self._units:
+            comrades = self._new[[self.pairs[index] for index in unit if index in self.pairs]]
+            apart[unit] = abs(comrades[:, None] - self._new).min(axis=0, initial=np.inf)
+        return apart
 
     def _standing_still(self, evidence: Evidence) -> dict[int, int]:
         """Sizes are left out of it: a player may have corrected one that the camera goes on misreading."""
