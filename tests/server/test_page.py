@@ -1,58 +1,336 @@
-"""The page in a real browser, where there is Playwright and a Chromium on the PATH."""
+"""The page in real Chromium, on a phone and on a laptop, against the real detector."""
 
+import io
+import math
 import re
 import shutil
-import subprocess
-import sys
+import zipfile
 
+import numpy as np
 import pytest
+from PIL import Image
 
-from support.demo_photo import CORNERS_PX, MAT, PHOTO
+from support.demo_photo import CORNERS_PX, MAT, MODEL_COUNT, PHOTO, PLACES_IN
+from support.page import DEVICES, Player
+from support.serving import running
+from tapeless.play.setup import Setup
+from tapeless.server.app import create_app
+from tapeless.server.keys import Keys
 
 playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 
-
-@pytest.fixture
-def address():
-    command = [sys.executable, "-Pm", "tapeless", "serve", "--port", "0", "--mat", MAT]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.:]+", line)))
-        finally:
-            server.terminate()
+KEYS = Keys()
+PATIENCE_MS = 60_000
+PHOTO_PX = (1920, 1080)
+LONER, TROOPER, SCOUT = PLACES_IN
+BARE_GROUND = (8, 24)
+MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture
-def page():
-    playwright.expect.set_options(timeout=60_000)
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with running(create_app(Setup(), tmp_path_factory.mktemp("club"), KEYS)) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM).new_page()
+        yield driver.chromium.launch(executable_path=CHROMIUM)
 
 
-def test_tap_the_corners_then_two_models(page, address):
-    errors = []
-    page.on("pageerror", errors.append)
-    page.goto(address)
-    playwright.expect(page.get_by_label("Mat")).to_have_value(MAT)
-    page.get_by_label("Photo", exact=True).set_input_files(PHOTO)
-    page.get_by_text("Tap the corners").click()
-    photo = page.locator("#stage image").bounding_box()
-    for x, y in CORNERS_PX:
-        page.mouse.click(photo["x"] + x * photo["width"] / 1920, photo["y"] + y * photo["height"] / 1080)
+@pytest.fixture(scope="module")
+def invite(browser, address):
+    """Gives a new device that has followed a role's invitation."""
 
-    bases = page.locator("[data-model]")
-    playwright.expect(bases.first).to_be_visible()
-    for base in [bases.first.bounding_box(), bases.last.bounding_box()]:
-        page.mouse.click(base["x"] + base["width"] / 2, base["y"] + base["height"] / 2)
-    playwright.expect(page.locator("#headline")).to_have_text(re.compile(r"\d+\.\d\d in"))
+    def invite(device, role="player"):
+        context = browser.new_context(base_url=address, **DEVICES[device])
+        context.set_default_timeout(PATIENCE_MS)
+        context.request.get(f"/?key={KEYS.of[role]}")
+        return Player(context.new_page(), touch=device == "phone")
 
-    page.get_by_label("Question").select_option("arc")
-    page.get_by_label("The target faces").fill("180")
-    page.keyboard.press("Tab")
-    playwright.expect(page.locator("#headline")).to_contain_text("Arc: ")
+    return invite
 
-    page.goto(f"{address}/docs")
-    playwright.expect(page.get_by_role("heading", name="POST /api/v1/scans")).to_be_visible()
-    assert errors == []
+
+@pytest.fixture(params=DEVICES)
+def player(request, invite, address):
+    player = invite(request.param)
+    yield player
+    player.page.context.close()
+    assert player.errors == []
+    assert all(url.startswith(address) for url in player.requests)
+
+
+@pytest.fixture(scope="module")
+def scanned(invite):
+    """The id of one scan of the photo, from which most tests begin a game."""
+    context = invite("laptop").page.context
+    photo = {"name": PHOTO.name, "mimeType": "image/jpeg", "buffer": PHOTO.read_bytes()}
+    held = context.request.post("/api/v1/scans", multipart={"photo": photo, "mat": MAT}).json()
+    context.close()
+    return held["id"]
+
+
+def begin(player, scanned, rules="wh40k"):
+    game = player.page.request.post("/api/v1/games", data={"table": scanned, "game": rules}).json()
+    player.page.goto(f"/?game={game['id']}")
+    expect(player.page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+    return game["board"]["table"]
+
+
+def model_near(table, place_in, within_in=0.3):
+    return next((m for m in table["models"] if math.dist((m["x_in"], m["y_in"]), place_in) < within_in), None)
+
+
+def length_shown(locator, unit="in"):
+    expect(locator).to_have_text(re.compile(rf"[\d.]+ {unit}"))
+    return float(locator.inner_text().split()[0])
+
+
+def test_a_first_distance_takes_six_taps_at_most_and_the_game_resumes(player):
+    page = player.page
+    page.goto("/")
+    player.press(MAT.replace("x", "\N{MULTIPLICATION SIGN}"))
+    player.give_photo("Take a photo", PHOTO)
+    expect(page.get_by_role("heading", name="Good: to within")).to_be_visible()
+    player.press("Start the game")
+    expect(page.get_by_text("Tap one model, then another.")).to_be_visible()
+    expect(page.locator(".answer *")).to_have_count(0)
+    player.tap(TROOPER, SCOUT)
+
+    table = player.api("/table")
+    radii_in = sum(model_near(table, place)["base"]["diameter_mm"] for place in (TROOPER, SCOUT)) / 2 / 25.4
+    truth_in = math.dist(TROOPER, SCOUT) - radii_in
+    assert length_shown(page.locator(".tile.distance strong")) == pytest.approx(truth_in, abs=0.15)
+    assert player.taps <= 6
+    expect(page.locator(".answer text")).to_contain_text(" in")
+    player.press("in")
+    assert length_shown(page.locator(".tile.distance strong"), "cm") == pytest.approx(truth_in * 2.54, abs=0.4)
+
+    player.press("All games", page.get_by_text(f"{MODEL_COUNT} models").first)
+    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+
+
+def test_corners_are_dragged_under_a_magnifier(player):
+    page = player.page
+    page.goto("/")
+    player.give_photo("Upload photos", PHOTO)
+    expect(page.get_by_role("alert")).to_be_visible()
+    player.type("Mat, near edge first", MAT)
+    for index, corner in enumerate(CORNERS_PX):
+        box = page.locator(".handle circle").nth(index).bounding_box()
+        start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+        path = [start.tolist(), (start + 30).tolist(), player.on_screen(corner, PHOTO_PX)]
+        player.stroke(path, before_lifting=expect(page.locator(".loupe")).to_be_visible)
+    player.press("Use these corners", "Start the game")
+    page.wait_for_url(re.compile("game="))
+    table = player.api("/table")
+    assert all(model_near(table, place) for place in PLACES_IN)
+
+
+def test_armies_are_corrected_saved_and_undone(player, scanned):
+    page, before = player.page, begin(player, scanned, "t9a")
+    player.press("Armies")
+    player.tap(TROOPER)
+    player.type("Name", MARKUP)
+    expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
+    expect(page.locator(".pieces text", has_text="<img")).to_be_visible()
+    expect(page.locator("img")).to_have_count(0)
+
+    player.press("Moved")
+    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {"moved": True})
+    player.press("Log", "Next turn")
+    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {})
+
+    player.press("Armies", "Models")
+    player.tap(LONER)
+    player.drag(LONER, (34, 14), (36, 12))
+    moved = player.table_when(lambda table: model_near(table, (36, 12)))
+    assert model_near(moved, (36, 12))["id"] == model_near(before, LONER)["id"]
+    player.press("Delete")
+    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT - 1)
+    player.press("Undo", "Undo")
+    player.table_when(lambda table: model_near(table, LONER))
+
+    player.press("Done", "Regiment", "Lay it out")
+    player.tap(BARE_GROUND)
+    expect(page.get_by_role("heading", name="25 models")).to_be_visible()
+    player.press("Done", "Add a model")
+    player.tap((16, 24))
+    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT + 26)
+    player.press("Done", "Lasso")
+    player.drag((3, 20), (19, 20), (19, 28), (3, 28))
+    expect(page.get_by_role("heading", name="26 models")).to_be_visible()
+    player.press("Make a unit")
+    player.table_when(lambda table: model_near(table, (16, 24))["unit"] == model_near(table, BARE_GROUND)["unit"])
+
+    player.press("Done", "Saved armies")
+    player.type("Army name", name := f"The host of {page.url[-6:]}")
+    player.press("Save this army")
+    expect(page.locator("dialog .item", has_text=name)).to_be_visible()
+    player.press("Close", "Share")
+    with page.expect_download() as download:
+        player.press(page.get_by_role("link", name="Training set"))
+    assert any(name.endswith(".jpg") for name in zipfile.ZipFile(download.value.path()).namelist())
+
+
+def test_drawn_terrain_blocks_sight_and_a_missing_front_is_asked_for(player, scanned):
+    page = player.page
+    begin(player, scanned)
+    player.press("Terrain", "Draw a piece")
+    player.tap((9, 3), (11, 3), (11, 16), (9, 16))
+    player.press("Done")
+    player.type("Height (in)", 6)
+    player.table_when(lambda table: table["terrain"][0]["height_in"] == 6)
+    player.press("Done", "Objective")
+    player.tap((22, 24))
+    expect(page.get_by_role("combobox", name="Kind")).to_have_value("objective")
+    player.press("Done", "Deployment zone")
+    player.tap((1, 29), (43, 22))
+    expect(page.get_by_role("combobox", name="Kind")).to_have_value("deployment_zone")
+    assert player.api("")["board"]["zones"][0]["outline_in"] == [[0, 30], [44, 30], [44, 22], [0, 22]]
+    player.press("Done", "Tap a piece")
+    player.tap((38.3, 25.5))
+    player.table_when(lambda table: len(table["terrain"]) == 3)
+
+    player.press("Ask")
+    player.tap(TROOPER, SCOUT)
+    expect(page.locator(".tile.sight strong")).to_have_text("No")
+    player.press(page.locator(".tile.arc"), page.get_by_role("button", name="Set the front"))
+    player.tap(TROOPER)
+    expect(page.locator(".tile.arc strong")).to_have_text("Front")
+    player.press(page.locator(".tile.sight"), "Show the opponent")
+    expect(page.get_by_role("img", name="Side view").locator(".obstacle")).to_have_count(1)
+
+
+def test_every_kind_of_question(player, scanned):
+    page = player.page
+    begin(player, scanned, "antares2")
+    player.tap(TROOPER)
+    player.press("Cohesion")
+    expect(page.locator(".tile.cohesion strong")).to_have_text(re.compile("Yes|No|Too close"))
+    player.press("Range ring")
+    expect(page.locator(".answer text")).to_have_text("12 in")
+
+    player.tap(SCOUT)
+    expect(page.locator(".tile.range strong")).to_have_text("Yes")
+    expect(page.locator(".tile.sight")).to_contain_text("Cover")
+
+    player.choose("Other questions", "template")
+    player.choose("To", "")
+    player.press("Place on the table")
+    player.tap(TROOPER)
+    expect(page.locator(".tile.template strong")).to_be_visible()
+    player.choose("Question", "move")
+    player.choose("Order", "advance")
+    player.press("Place on the table")
+    player.drag(TROOPER, (15, 3), (30, 2))
+    expect(page.locator(".tile.move strong")).to_have_text("No")
+
+    player.press("Done", "Points")
+    player.tap((10, 20), (22, 25))
+    assert length_shown(page.locator(".verdict")) == pytest.approx(13, abs=0.25)
+    photo = page.locator(".canvas > image")
+    width = photo.bounding_box()["width"]
+    player.zoom_in(*player.place_of((22, 15)))
+    player.settle()
+    assert photo.bounding_box()["width"] == pytest.approx(3 * width, rel=0.1)
+    player.press("Map")
+    expect(photo).to_be_hidden()
+    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+
+
+def test_a_close_call_is_photographed_again_and_rolled_off(player, scanned, tmp_path):
+    page = player.page
+    begin(player, scanned)
+    player.tap(TROOPER, SCOUT)
+    player.type("Range (in)", length_shown(page.locator(".tile.distance strong")))
+    expect(page.locator(".tile.range strong")).to_have_text("Too close to call")
+    player.press("Show the opponent")
+    expect(page.locator("dialog dl")).to_contain_text("Margin")
+
+    first_picture = page.locator("dialog image").get_attribute("href")
+    zoomed = Image.open(PHOTO).crop((240, 135, 1680, 945))  # about the middle, as a lens zooms
+    zoomed.save(closer := tmp_path / "closer.jpg", quality=95)
+    player.give_photo("Take a closer photo", closer)
+    expect(page.locator("dialog image")).not_to_have_attribute("href", first_picture)
+    player.press("Roll off", "Red won", "Log")
+    expect(page.locator(".feed .ruling")).to_contain_text("Red won the roll-off")
+    assert len(player.api("/table")["models"]) == MODEL_COUNT
+
+
+def test_a_spectator_follows_through_a_dropped_connection_and_replays(player, scanned, invite):
+    table = begin(player, scanned)
+    spectator = invite("phone" if player.touch else "laptop", "spectator")
+    page = spectator.page
+    page.goto(player.page.url)
+    spectator.press("Log")
+    expect(spectator.button("Armies")).to_have_count(0)
+    player.press("Log", "Next turn")
+    expect(page.get_by_role("heading", name="Turn 1")).to_be_visible()
+
+    page.context.set_offline(True)
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    move = {"do": "move", "models": [model_near(table, LONER)["id"]], "by_in": [0, -5]}
+    player.api("/corrections", {"corrections": [move], "as_move": True})
+    player.type("Note", MARKUP)
+    page.context.set_offline(False)
+    expect(page.locator(".feed .note")).to_contain_text(MARKUP)
+    expect(page.get_by_text("State 2 of 2")).to_be_visible()
+
+    page.get_by_label("Timeline").fill("0")
+    expect(spectator.button("Back to now")).to_be_visible()
+    page.get_by_label("Timeline").fill("1")
+    expect(page.locator(".answer path").nth(2)).to_be_attached()
+    spectator.press("Share")
+    with page.expect_download() as download:
+        spectator.press(page.get_by_role("link", name="Battle report"))
+    assert "Turn 1" in download.value.path().read_text()
+    page.context.close()
+    assert spectator.errors == []
+
+
+def test_the_stream_shows_a_ruling_over_nothing(player, scanned, browser):
+    begin(player, scanned)
+    player.press("Share")
+    obs = browser.new_page(viewport={"width": 960, "height": 540})
+    obs.goto(player.page.get_by_role("textbox", name="Transparent overlay").input_value())
+    expect(obs.locator(".clock")).to_have_text("Deployment")
+    expect(obs.locator(".ruling")).to_be_hidden()
+    video = player.page.get_by_role("textbox", name="Annotated video").input_value()
+    assert b"Content-Type: image/jpeg" in obs.request.get(f"{video}&seconds=0").body()
+
+    player.press("Ask")
+    player.tap(TROOPER, SCOUT)
+    player.press("Show the opponent", "Show on all screens")
+    expect(obs.locator(".ruling")).to_contain_text(player.page.locator(".verdict").inner_text())
+    expect(obs.locator("[data-model]")).to_have_count(MODEL_COUNT)
+    opacity = np.asarray(Image.open(io.BytesIO(obs.screenshot(omit_background=True))).convert("RGBA"))[..., 3]
+    assert 0.01 < (opacity > 0).mean() < 0.3
+    player.press("Close")
+    expect(obs.locator(".ruling")).to_be_hidden()
+    obs.close()
+
+
+def test_every_question_of_every_game_has_a_form(invite, scanned):
+    player = invite("laptop")
+    begin(player, scanned)
+    for game in player.page.request.get("/api/v1/rules").json():
+        player.api("/corrections", {"corrections": [{"do": "set_game", "game": game["id"]}]})
+        expect(player.page.locator("header")).to_contain_text(game["title"])
+        for name, question in player.page.request.get(f"/api/v1/rules/{game['id']}").json()["questions"].items():
+            player.page.locator(".panel select").first.select_option(name)
+            expect(player.page.locator(".panel")).to_contain_text(question["description"].replace("`", ""))
+    player.page.context.close()
+    assert player.errors == []
+
+
+def test_the_api_reference_lists_the_routes(invite):
+    page = invite("laptop").page
+    page.goto("/docs")
+    expect(page.get_by_role("heading", name="POST /api/v1/scans")).to_be_visible()
+    page.context.close()

@@ -10,7 +10,13 @@ import { idField } from "./ids.js";
 
 /**
  * One value to edit. Null means that it is not given.
- * @typedef {{match: Match, root: Schema, name: string, schema: Schema, value: any, change: (value: any) => unknown}} Slot
+ * @typedef {object} Slot
+ * @property {Match} match
+ * @property {Schema} root
+ * @property {string} name
+ * @property {Schema} schema
+ * @property {any} value
+ * @property {(value: any) => unknown} change
  */
 
 /**

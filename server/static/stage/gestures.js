@@ -64,8 +64,10 @@ export function listenForGestures(element, gestures) {
     abandon();
   };
 
-  // A tap may put a button under the finger, which the click that follows a touch would then press.
-  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  // Left to the browser, a quick drag swallows the next tap, and a tap clicks whatever it has put under the finger.
+  for (const name of ["touchmove", "touchend"]) {
+    element.addEventListener(name, (event) => event.cancelable && event.preventDefault(), { passive: false });
+  }
 
   element.addEventListener(
     "wheel",

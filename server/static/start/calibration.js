@@ -87,7 +87,8 @@ export async function openCalibration(photos, setup, begun) {
       h(
         "p",
         {},
-        `${counted(table.models.length, "model")} in ${counted(table.units.length, "unit")}. The grid should lie flat on the mat, in 6 in squares.`,
+        `${counted(table.models.length, "model")} in ${counted(table.units.length, "unit")}. `,
+        "The grid should lie flat on the mat, in 6 in squares.",
       ),
       row(
         button("Adjust", () => showCorners()),
