@@ -21,7 +21,8 @@ MOST_OVERLAP = 0.3
 def weigh(footprints: Sequence[Footprint]) -> None:
     """Sets each belief. The weights are a logistic regression's on rendered tables, rounded.
 
-    Those against hulls and busy paint are halved, since real tables have more of both.
+    Those against hulls and busy paint are halved, since real tables have more of both. A loner is held to a
+    slightly higher bar: a doubtful model is offered to the player, while scenery taken for one goes unnoticed.
     """
     score, in_context, weight, misfit, detail, length, hull = np.array(
         [
@@ -35,12 +36,12 @@ def weigh(footprints: Sequence[Footprint]) -> None:
         1.2 * logit(score)
         + 0.35 * logit(in_context)
         - 2.5 * (weight < 0.5)
-        + 2.1 * np.sqrt(np.minimum(_mates(footprints), 1))
+        + 2.5 * np.sqrt(np.minimum(_mates(footprints), 1))
         + 1.6 * _likeness_to_an_army(footprints, clear)
         - np.where(hull, 0.6, 0.5 * np.clip(misfit - 1, 0, 6) / np.maximum(1, length / 1.5))
         - np.where(more_detail < 0, -2.0, 1.2) * more_detail
         + 0.6 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
-        - 0.5
+        - 0.9
     )
     for footprint, belief in zip(footprints, logistic(odds), strict=True):
         footprint.belief = float(belief)
