@@ -31,6 +31,7 @@ from .draft import Draft
 from .events import events_between, summary
 from .journal import Journal
 from .locating import Shot, locate
+from .methods import without_cards
 from .positions import measured_again
 from .scanning import MEASURED_MAT_SHARE, PhotoSource, Scan, scan_with
 from .setup import Setup
@@ -93,9 +94,10 @@ class Photographs:
         """Models on terrain of a known height are measured on its top."""
         detector, board = open_detector(self.setup.device, self.setup.weights), self.board
         bases, terrain = self.setup.bases or board.bases, board.table.terrain
+        photo = without_cards(shot.photo)
         if within_in is None:
-            return scan_on_terrain(shot.photo, shot.calibration, detector, bases, terrain)
-        return scan_table(shot.photo, shot.calibration, detector, bases, within_in)
+            return scan_on_terrain(photo, shot.calibration, detector, bases, terrain)
+        return scan_table(photo, shot.calibration, detector, bases, within_in)
 
     def add_scan(self, scan: Scan | Table, by_hand: bool = True, **fields: Any) -> Entry:
         with self.lock:
