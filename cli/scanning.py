@@ -20,8 +20,18 @@ if TYPE_CHECKING:
     from ..play.setup import Setup
 
 
+def _no_stray_words(_context: click.Context, _argument: click.Parameter, photos: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Checked before the options are read: the rest of an unquoted size arrives here, and explains their faults."""
+    for path in photos[1:]:
+        if not path.suffix and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+            raise Refusal(
+                f'There is no file {path}. Put quotes round a name or a size with spaces in it, like --mat "72 x 48".'
+            )
+    return photos
+
+
 @click.command(short_help="Measure every base in a photo of the table.")
-@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True)
+@click.argument("photos", metavar="PHOTO...", type=FILE, nargs=-1, required=True, callback=_no_stray_words)
 @setup_options
 @click.option("--rectangle", metavar="SIZE", help="The --corners are of something else this big: a4, letter, 8x6.")
 @click.option("--known-mat", type=FILE, metavar="FILE", help="Place the photo on this mat, from --save-known-mat.")
@@ -64,11 +74,6 @@ def scan(
     # A table, or a known mat, may be written over its own earlier self.
     check_outputs([path for path in outputs if path is not out], [update])
     check_outputs([path for path in outputs if path is not save_known_mat], [known_mat])
-    for path in photos[1:]:
-        if not path.suffix and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
-            raise Refusal(
-                f'There is no file {path}. Put quotes round a name or a size with spaces in it, like --mat "72 x 48".'
-            )
     if pictures := [path for path in (overlay, map_) if path]:
         from ..overlays.overlay import format_of
         from ..play.drawing import draw
