@@ -19,6 +19,13 @@ from .setup import device_option, setup_options, weights_option
 if TYPE_CHECKING:
     from ..play.setup import Setup
 
+_TO_CHECK = {
+    "size": "Check the base size of",
+    "hidden": "Hardly seen, and placed by their neighbours",
+    "raised": "Perhaps standing on something",
+    "faint": "Perhaps not models",
+}
+
 
 def _no_stray_words(_context: click.Context, _argument: click.Parameter, photos: tuple[Path, ...]) -> tuple[Path, ...]:
     """Checked before the options are read: the rest of an unquoted size arrives here, and explains their faults."""
@@ -132,8 +139,9 @@ def summary(table: Table) -> Iterator[str]:
             yield f"  {unit.id:<4} {unit.side or '':<5} {_describe(members)}"
     if loose := [model for model in table.models if model.unit is None]:
         yield f"  {'no unit':<10} {_describe(loose)}"
-    if to_check := [f"{model.id} ({', '.join(model.doubts)})" for model in table.models if model.doubts]:
-        yield f"Worth a look: {', '.join(to_check)}."
+    for doubt, check in _TO_CHECK.items():
+        if ids := [model.id for model in table.models if doubt in model.doubts]:
+            yield f"{check}: {', '.join(ids)}."
     if table.doubtful:
         yield f"Perhaps models, and left out of rulings: {', '.join(model.id for model in table.doubtful)}."
     if report := table.scan:
