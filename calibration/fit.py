@@ -123,7 +123,7 @@ class Problem:
         self.start = np.r_[0, 0, 0, place, math.log(abs(local[2])) - glass[0], glass, [0] * lenient]
 
         usual = self._lens_unknowns(evidence.optics.likeliest())
-        off_centre = 0.05 if lenient else 0.012
+        off_centre = 0.5 if evidence.optics.may_be_cropped else 0.05 if lenient else 0.012
         if lens := evidence.optics.lens:  # focusing changes the focal length a little
             sigmas = [math.hypot(lens.focal_sigma, 0.01), lens.bend_sigma, lens.bend_sigma, *[lens.centre_sigma] * 2]
         elif evidence.optics.focal_px:  # a camera that records its focal length has most of its bend corrected, too

@@ -76,6 +76,8 @@ class Optics:
     """As the camera recorded it."""
     lens: Lens | None = None
     """It outranks `focal_px`."""
+    may_be_cropped: bool = False
+    """Then the lens's centre may be anywhere in the photo, or beside it."""
 
     @classmethod
     def of(cls, pixels: Pixels, focal_px: float | None = None, lens: Lens | None = None) -> Self:

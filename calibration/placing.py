@@ -28,6 +28,8 @@ ROUGH_REACH_PX, FINE_REACH_PX, AGREE_PX = 7, 3, 1.0
 ROUGH_ROUNDS = 5
 LEAST_PATCHES, LEAST_SHARE = 14, 0.15
 MOST_SURPRISE = 30.0
+STRAINED, CROP_GAIN = 4.0, 1.03
+"""An off-centre crop lines up only in part, through an odd lens. It is taken for one if that lines up more."""
 LEAST_SIGMA_PX = 0.08
 
 
@@ -78,6 +80,12 @@ def match(
     rough = _settle(known, photo, optics, near) if near and near.size_px == optics.size_px else None
     if not (rough := rough or (_search(known, photo, optics) if may_search else None)):
         return None
+    if rough.fit.surprise > STRAINED and not optics.lens:
+        marks = rough.evidence.marks_px, rough.evidence.marks_in
+        afresh = Evidence(replace(optics, may_be_cropped=True), *marks, optics.diagonal_px / 1500)
+        cropped = _settle(known, photo, afresh.optics, fit_camera(afresh, known.mat).camera)
+        if cropped and len(cropped.matched_in) > CROP_GAIN * len(rough.matched_in):
+            rough, optics = cropped, cropped.evidence.optics
     fine = _step(known, photo, optics, rough.fit.camera, halved=False)
     # In a coarse or soft photo, the finest detail is noise.
     return fine if fine and fine.is_sure and len(fine.matched_in) >= len(rough.matched_in) / 2 else rough

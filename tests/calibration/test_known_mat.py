@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -34,6 +35,14 @@ def test_a_close_up_from_any_side_after_things_have_changed(known, at_in, lean_d
     assert np.percentile(errors, 95) < 0.02
     assert np.mean(errors < stated) > 0.92
     assert 0.01 < np.median(stated) < 0.03
+
+
+@pytest.mark.parametrize(("left", "top"), [(0, 250), (400, 0)])
+def test_an_off_centre_crop_is_placed_as_exactly(known, left, top):
+    camera = replace(close_up((15, 11), 20, 30, size_px=(1100, 800)), bend=(0.05, 0)).cropped(left, top, (700, 550))
+    errors, stated = judged(place(known, photo_of(ground(), camera)), camera)
+    assert np.percentile(errors, 95) < 0.02
+    assert np.mean(errors < stated) > 0.92
 
 
 def test_a_knocked_camera_needs_no_search(known, monkeypatch):
