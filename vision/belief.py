@@ -14,6 +14,7 @@ from .paint import likeness
 SURE, DOUBTFUL = 0.5, 0.2
 """Beliefs from which a footprint is a model, or is offered to the player as a possible one."""
 MATE_GAP_IN = 2.0
+USUAL_LIKENESS, FEWEST_IN_AN_ARMY = 0.7, 4
 MOST_OVERLAP = 0.3
 """A share of the smaller base. Scanned bases may overlap a little; real ones never do."""
 
@@ -58,11 +59,15 @@ def _mates(footprints: Sequence[Footprint]) -> Floats:
 
 
 def _likeness_to_an_army(footprints: Sequence[Footprint], clear: Mask) -> Floats:
-    """For each, how like its paint is to the three most like it among the clear models, anywhere on the table."""
+    """For each, how like its paint is to the three most like it among the clear models, anywhere on the table.
+
+    With hardly any clear models there is no army to be unlike, and each gets the benefit of the doubt.
+    """
     sample = np.flatnonzero(clear)[:: clear.sum() // 150 + 1]
     paints, centres = np.array([footprint.paint for footprint in footprints]), centres_in(footprints)
     elsewhere = np.linalg.norm(centres[:, None] - centres[sample], axis=2) > 0.3
-    return np.asarray(np.sort(likeness(paints[:, None], paints[sample]) * elsewhere, axis=1)[:, -3:].sum(axis=1) / 3)
+    alike = np.sort(likeness(paints[:, None], paints[sample]) * elsewhere, axis=1)[:, -3:].sum(axis=1) / 3
+    return np.asarray(np.maximum(alike, USUAL_LIKENESS * (1 - clear.sum() / FEWEST_IN_AN_ARMY)))
 
 
 def logit(chances: ArrayLike) -> Floats:
