@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
+from ..calibration.calibration import corners_in
 from ..calibration.camera import Camera
 from ..core.arrays import Floats, Ints, Mask, Pixels
 from ..core.files import write_bytes
-from ..core.table import Mat, Table
+from ..core.table import Table
 from .labels import footprint_px
 from .scene import Scene
 from .staging import stage
@@ -36,7 +37,7 @@ class Shot:
     @property
     def corners_px(self) -> Floats:
         """(4, 2): the mat's near-left, near-right, far-right and far-left corners."""
-        return self.camera.to_photo(mat_corners_in(self.table.mat))
+        return self.camera.to_photo(corners_in(self.table.mat))
 
     def save(self, path: Path, with_focal_length: bool = False) -> None:
         """As a JPEG. A phone records its focal length, to the nearest millimetre; a webcam does not."""
@@ -51,10 +52,6 @@ def jpeg_bytes(pixels: Pixels, quality: int, exif: bytes = b"") -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "JPEG", quality=quality, exif=exif)
     return file.getvalue()
-
-
-def mat_corners_in(mat: Mat) -> Floats:
-    return np.array([[0, 0], [mat.width_in, 0], [mat.width_in, mat.depth_in], [0, mat.depth_in]], float)
 
 
 def photograph(scene: Scene, camera: Camera, seed: int = 0, samples: int = SAMPLES) -> Shot:

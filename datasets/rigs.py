@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..calibration.calibration import corners_in
 from ..calibration.camera import Camera
 from ..core.table import Mat
 from .chance import Chance
-from .photography import mat_corners_in
 from .solids import yaw
 
 PHONE_VIEW_DEG = 69
@@ -42,7 +42,7 @@ RIGS = {
 
 def whole_view(chance: Chance, rig: Rig, mat: Mat, from_deg: float = 0.0) -> Camera:
     """Backed away until all of the mat is in. `from_deg` goes round the table: 0 is the near side, 180 the far."""
-    corners, around = mat_corners_in(mat), yaw(math.radians(from_deg))
+    corners, around = corners_in(mat), yaw(math.radians(from_deg))
     rim = np.vstack([corners, (corners + np.roll(corners, 1, axis=0)) / 2])
     lean, roll_deg, bend = math.radians(chance.uniform(*rig.lean_deg)), chance.within(2.3), chance.uniform(*rig.bend)
     target = np.append(corners.mean(0), 0) + around @ (chance.within(1.2), -lean * mat.depth_in * 0.16, 0)

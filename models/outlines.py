@@ -23,8 +23,6 @@ class Outlines:
     """(n, 3): a score from 0 to 1 for each of `KINDS`. Ovals are round; a hull is a vehicle with no base."""
     centres_px: Floats
     """(n, 2)"""
-    tops_px: Floats
-    """(n, 2): the top of the figure. A rough guess."""
     rims_px: Floats
     """(n, RAYS, 2): where the base meets the table, hidden parts too."""
 
@@ -49,4 +47,4 @@ def decode(output: Floats, threshold: float) -> Outlines:
     areas = rows[:, 2] * rows[:, 3]
     weights = scores**2 * (shared >= POOLED_OVERLAP * (areas[best, None] + areas - shared))
     points = (weights @ rows[:, 7:] / weights.sum(axis=1, keepdims=True)).reshape(-1, KEYPOINTS, 2) - 0.5
-    return Outlines(rows[best, 4:7], points[:, 0], points[:, 1], points[:, 3:])
+    return Outlines(rows[best, 4:7], points[:, 0], points[:, 3:])

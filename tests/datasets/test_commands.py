@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tapeless.calibration.calibration import corners_in
 from tapeless.calibration.camera import Camera
 from tapeless.cli import run
 from tapeless.core.table import Table
-from tapeless.datasets.photography import mat_corners_in
 from tapeless.datasets.rigs import RIGS
 
 
@@ -32,7 +32,7 @@ def test_tables_come_with_their_truth(tmp_path):
         truth = json.loads(photo.with_suffix(".json").read_text())
         table = Table.model_validate(truth["table"])
         camera = Camera(**{key: np.array(value) for key, value in truth["camera"].items()})
-        assert camera.to_photo(mat_corners_in(table.mat)) == pytest.approx(np.array(truth["corners_px"]), abs=0.01)
+        assert camera.to_photo(corners_in(table.mat)) == pytest.approx(np.array(truth["corners_px"]), abs=0.01)
         assert all(isinstance(model.traits["hidden"], bool) for model in table.models)
 
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from shapely import Point, Polygon
 
+from tapeless.calibration.calibration import corners_in
 from tapeless.core.bases import Rect, Round, outline_in
 from tapeless.core.refusal import Refusal
 from tapeless.core.table import Mat
 from tapeless.datasets.games import advance_army, move_model, move_unit, play_game, remove_models
-from tapeless.datasets.photography import mat_corners_in
 from tapeless.datasets.rigs import RIGS, Rig, whole_view
 from tapeless.datasets.tables import add_unit, empty_table, lay_out_table
 from tapeless.datasets.terrain import add_building, add_hill
@@ -24,7 +24,7 @@ def places(models):
 
 def assert_is_possible(table):
     bases = [Polygon(outline_in(m.base, m.x_in, m.y_in, m.facing_deg)) for m in table.models]
-    assert all(Polygon(mat_corners_in(table.mat)).contains(base) for base in bases)
+    assert all(Polygon(corners_in(table.mat)).contains(base) for base in bases)
     assert all(a.intersection(b).area < 0.02 * min(a.area, b.area) for a, b in itertools.combinations(bases, 2))
     for model in (model for model in table.models if model.z_in > 0.1):
         [under] = (t for t in table.terrain if Polygon(t.outline_in).contains(Point(model.x_in, model.y_in)))
@@ -47,8 +47,8 @@ def test_bases_lie_on_the_mat_and_apart_before_and_after_an_army_moves(seed, ran
 def test_every_rig_sees_the_whole_mat_from_every_side(rig, from_deg):
     scene = empty_table(0, MAT)
     camera = whole_view(scene.chance, RIGS[rig], MAT, from_deg)
-    assert camera.sees(mat_corners_in(MAT)).all()
-    lowest_two = set(camera.to_photo(mat_corners_in(MAT))[:, 1].argsort()[2:])
+    assert camera.sees(corners_in(MAT)).all()
+    lowest_two = set(camera.to_photo(corners_in(MAT))[:, 1].argsort()[2:])
     assert lowest_two == {from_deg // 90, from_deg // 90 + 1}
 
 
