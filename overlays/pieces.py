@@ -63,7 +63,8 @@ class Pieces:
         sheet = self._sheet
         for unit in self._table.units:
             if unit.id in self._units_in:
-                text = " \u00b7 ".join(filter(None, [unit.id, unit.name, unit.side]))
+                is_in_name = (unit.side or "").casefold() in (unit.name or "").casefold().split()
+                text = " \u00b7 ".join(filter(None, [unit.id, unit.name, None if is_in_name else unit.side]))
                 spot_px = _just_above_px(sheet, self._units_in[unit.id], UNIT_PENS)
                 sheet.label(text, spot_px, self._colours[unit.id], UNIT_PENS)
         for piece in self._table.terrain:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..calibration.calibration import Calibration
 from ..calibration.known_mat import KnownMat
+from ..calibration.mat import NoMatInView
+from ..calibration.quality import PoorPhoto
 from ..core.refusal import Refusal
 from ..gamelog.entries import Entry
 from ..models.detector import open_detector
@@ -11,7 +14,7 @@ from ..vision.merging import merge_photos
 from ..vision.photos import Photo
 from ..vision.raised import scan_on_terrain
 from .game import GameInProgress
-from .locating import locate
+from .locating import Shot, locate
 from .methods import without_cards
 from .scanning import Scan, scan_with
 from .setup import Setup
@@ -33,7 +36,7 @@ def add_photos(game: GameInProgress, setup: Setup, photos: Sequence[Photo], by: 
             raise Refusal(NO_RECTANGLE)
         known = KnownMat.from_bytes(stored_mat)
         photo, *more = photos
-        calibration = locate(photo, setup, known, last, setup.corners_px)
+        calibration = _located(photo, setup, known, last)
         others = tuple((other, locate(other, setup, known, last)) for other in more)
         detector = open_detector(setup.device, setup.weights)
         views = [(without_cards(each), placed) for each, placed in ((photo, calibration), *others)]
@@ -42,3 +45,13 @@ def add_photos(game: GameInProgress, setup: Setup, photos: Sequence[Photo], by: 
         else:
             table = scan_on_terrain(*views[0], detector, setup.bases, board.table.terrain)
         return game.add_scan(Scan(table, calibration, photo, others), by=by)
+
+
+def _located(photo: Photo, setup: Setup, known: KnownMat, last: Shot) -> Calibration:
+    """A sound photo that cannot be placed by itself is refused as one that needs its corners."""
+    try:
+        return locate(photo, setup, known, last, setup.corners_px)
+    except Refusal as refusal:
+        if setup.corners_px is not None or isinstance(refusal, PoorPhoto):
+            raise
+        raise NoMatInView(str(refusal)) from None

@@ -97,12 +97,14 @@ def get_table_file(opened: TheGame, at: At = None) -> Table:
 def list_entries(
     opened: TheGame,
     after: Annotated[int, Query(ge=0, description="Only those with a higher number.")] = 0,
+    before: Annotated[int | None, Query(ge=1, description="Only those with a lower number.")] = None,
     limit: Annotated[int, Query(ge=1, le=MOST_ENTRIES)] = 200,
     newest_first: bool = False,
     looks: Annotated[bool, Query(description="Whether to include the scans that found nothing moved.")] = False,
 ) -> list[Entry]:
     """The lines of the log."""
-    return list(islice(opened.game.log.entries(after, () if looks else TOLD, newest_first), limit))
+    entries = opened.game.log.entries(after, () if looks else TOLD, newest_first)
+    return list(islice((entry for entry in entries if before is None or entry.number < before), limit))
 
 
 @router.get("/games/{game}/states")

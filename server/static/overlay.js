@@ -1,12 +1,17 @@
 // A transparent page for OBS: the turn, the last event, and whatever the players show. It lines up with the video.
 
+import { get } from "./common/api.js";
 import { fill, h } from "./common/dom.js";
 import { clockText, headline, plain, toneOf } from "./common/words.js";
 import { connect } from "./game/connection.js";
+import { followRules } from "./game/match.js";
 import { fromAbove, zoomed } from "./stage/camera.js";
 import { Layer } from "./stage/layer.js";
 
 const EVENT_MS = 12_000;
+const NEXT_GAME_MS = 3000;
+/** Round the video's map, both sides together, as in overlays/views.py. */
+const [MAP_BORDER_IN, MAP_MARGIN] = [3, 0.035];
 const NEWS = ["state", "ruling", "note"];
 
 const query = new URLSearchParams(location.search);
@@ -23,7 +28,8 @@ function draw() {
   const { table, zones } = game.board;
   const camera = game.picture?.calibration ?? fromAbove(table.mat);
   const [width, height] = camera.size_px;
-  const scale = Math.min(innerWidth / width, innerHeight / height);
+  const border = game.picture ? 0 : MAP_BORDER_IN + MAP_MARGIN * (Math.max(width, height) + MAP_BORDER_IN);
+  const scale = Math.min(innerWidth / (width + border), innerHeight / (height + border));
   const margin = (/** @type {number} */ spare) => (spare + scale) / 2;
   layer.follow(
     zoomed(
@@ -43,12 +49,21 @@ function draw() {
   );
 }
 
+/** A stream stays with the game that it opened on. */
+async function followCurrentGame() {
+  const session = await get("/session").catch(() => null);
+  if (game && session?.current && session.current !== game.id) location.reload();
+}
+
 document.querySelector("svg")?.append(layer.element);
 document.body.append(h("div", { className: "captions" }, ruling, news, clock));
 addEventListener("resize", draw);
+if (!query.has("game")) setInterval(followCurrentGame, NEXT_GAME_MS);
 connect(query.get("game") ?? "current", {
-  game(newer) {
+  async game(newer) {
+    const hasNewRules = newer.board.table.game !== game?.board.table.game;
     game = newer;
+    if (hasNewRules) await followRules(newer);
     draw();
   },
   shown(shown) {
@@ -57,7 +72,7 @@ connect(query.get("game") ?? "current", {
   },
   entry(/** @type {Entry} */ { kind, text }) {
     if (!NEWS.includes(kind)) return;
-    fill(news, text);
+    fill(news, kind === "note" ? text : plain(text));
     clearTimeout(timer);
     timer = setTimeout(() => fill(news), EVENT_MS);
   },

@@ -3,7 +3,6 @@
 import io
 import math
 import re
-import shutil
 import zipfile
 
 import numpy as np
@@ -11,58 +10,12 @@ import pytest
 from PIL import Image
 
 from support.demo_photo import CORNERS_PX, MAT, MODEL_COUNT, PHOTO, PLACES_IN
-from support.page import DEVICES, Player
-from support.serving import running
-from tapeless.play.setup import Setup
-from tapeless.server.app import create_app
-from tapeless.server.keys import Keys
+from support.page import expect, length_shown, model_near
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-
-KEYS = Keys()
-PATIENCE_MS = 60_000
 PHOTO_PX = (1920, 1080)
 LONER, TROOPER, SCOUT = PLACES_IN
 BARE_GROUND = (8, 24)
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with running(create_app(Setup(), tmp_path_factory.mktemp("club"), KEYS)) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture(scope="module")
-def invite(browser, address):
-    """Gives a new device that has followed a role's invitation."""
-
-    def invite(device, role="player"):
-        context = browser.new_context(base_url=address, **DEVICES[device])
-        context.set_default_timeout(PATIENCE_MS)
-        context.request.get(f"/?key={KEYS.of[role]}")
-        return Player(context.new_page(), touch=device == "phone")
-
-    return invite
-
-
-@pytest.fixture(params=DEVICES)
-def player(request, invite, address):
-    player = invite(request.param)
-    yield player
-    player.page.context.close()
-    assert player.errors == []
-    assert all(url.startswith(address) for url in player.requests)
 
 
 @pytest.fixture(scope="module")
@@ -80,15 +33,6 @@ def begin(player, scanned, rules="wh40k"):
     player.page.goto(f"/?game={game['id']}")
     expect(player.page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
     return game["board"]["table"]
-
-
-def model_near(table, place_in, within_in=0.3):
-    return next((m for m in table["models"] if math.dist((m["x_in"], m["y_in"]), place_in) < within_in), None)
-
-
-def length_shown(locator, unit="in"):
-    expect(locator).to_have_text(re.compile(rf"[\d.]+ {unit}"))
-    return float(locator.inner_text().split()[0])
 
 
 def test_a_first_distance_takes_six_taps_at_most_and_the_game_resumes(player):
@@ -121,11 +65,7 @@ def test_corners_are_dragged_under_a_magnifier(player):
     player.give_photo("Upload photos", PHOTO)
     expect(page.get_by_role("alert")).to_be_visible()
     player.type("Mat, near edge first", MAT)
-    for index, corner in enumerate(CORNERS_PX):
-        box = page.locator(".handle circle").nth(index).bounding_box()
-        start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-        path = [start.tolist(), (start + 30).tolist(), player.on_screen(corner, PHOTO_PX)]
-        player.stroke(path, before_lifting=expect(page.locator(".loupe")).to_be_visible)
+    player.drag_corners(CORNERS_PX, PHOTO_PX, before_lifting=expect(page.locator(".loupe")).to_be_visible)
     player.press("Use these corners", "Start the game")
     page.wait_for_url(re.compile("game="))
     table = player.api("/table")

@@ -1,13 +1,33 @@
 """A player at the page, with a finger or a mouse."""
 
+import math
+import re
+
 import numpy as np
+import pytest
 
 from tapeless.calibration.camera import Camera
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 DEVICES = {
     "phone": {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True},
     "laptop": {"viewport": {"width": 1280, "height": 760}},
 }
+
+
+def only_on(device):
+    """For a test that need not run on both."""
+    return pytest.mark.parametrize("player", [device], indirect=True)
+
+
+def model_near(table, place_in, within_in=0.3):
+    return next((m for m in table["models"] if math.dist((m["x_in"], m["y_in"]), place_in) < within_in), None)
+
+
+def length_shown(locator, unit="in"):
+    expect(locator).to_have_text(re.compile(rf"[\d.]+ {unit}"))
+    return float(locator.inner_text().split()[0])
 
 
 class Player:
@@ -49,6 +69,13 @@ class Player:
         assert reply.ok, reply.text()
         return reply.json()
 
+    def open_typed(self, table):
+        """Begins a game on a table with no photo."""
+        held = self.page.request.post("/api/v1/tables", data=table).json()
+        game = self.page.request.post("/api/v1/games", data={"table": held["id"]}).json()
+        self.page.goto(f"/?game={game['id']}")
+        expect(self.page.locator(".pieces [data-model]")).to_have_count(len(table["models"]))
+
     def table_when(self, holds):
         """The server's table, once `holds` is true of it and the page has caught up."""
         for _ in range(300):
@@ -68,15 +95,23 @@ class Player:
         return (np.add(pixel, 0.5) / size_px * (box["width"], box["height"]) + (box["x"], box["y"])).tolist()
 
     def place_of(self, point_in):
-        seen = self.api("")["picture"]["calibration"]
+        game = self.api("")
+        if self.page.locator(".stage.map").count():
+            box, mat = self.page.locator(".ground .mat").bounding_box(), game["board"]["table"]["mat"]
+            across, up = np.divide(point_in, (mat["width_in"], mat["depth_in"]))
+            return [box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]]
+        seen = game["picture"]["calibration"]
         pose = np.array(seen["axes"]), np.array(seen["eye_in"])
         camera = Camera(seen["size_px"], seen["focal_px"], seen["centre_px"], seen["bend"], *pose)
         return self.on_screen(camera.to_photo(point_in), camera.size_px)
 
     def tap(self, *points_in):
         for point_in in points_in:
-            self.taps += 1
-            (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*self.place_of(point_in))
+            self.tap_screen(self.place_of(point_in))
+
+    def tap_screen(self, place):
+        self.taps += 1
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*place)
 
     def drag(self, *points_in):
         self.stroke([self.place_of(point_in) for point_in in points_in])
@@ -100,6 +135,13 @@ class Player:
         before_lifting()
         self.page.wait_for_timeout(200)  # or Chromium sees a fling, and spends the next tap on stopping it
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def drag_corners(self, corners_px, size_px, before_lifting=lambda: None):
+        for index, corner in enumerate(corners_px):
+            box = self.page.locator("dialog .handle circle").nth(index).bounding_box()
+            start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+            path = [start.tolist(), (start + 30).tolist(), self.on_screen(corner, size_px)]
+            self.stroke(path, before_lifting=before_lifting)
 
     def zoom_in(self, x, y):
         if self.touch:

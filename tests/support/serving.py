@@ -25,9 +25,9 @@ def client_of(app, **options):
 
 
 @contextmanager
-def running(app):
+def running(app, port=0):
     """Gives the server's address. The socket queues connections until the server is ready."""
-    with listen(0) as listener:
+    with listen(port) as listener:
         server, address = Server(app), "http://{}:{}".format(*listener.getsockname())
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -1,6 +1,9 @@
 // Requests to the API.
 
+import { waitFor } from "./notices.js";
+
 export const API = "/api/v1";
+const MOST_PHOTOS = 8;
 
 /** The server's typed error, or a failure to reach it. */
 export class Refusal extends Error {
@@ -46,8 +49,17 @@ export function formOf(fields) {
   return form;
 }
 
-/** @param {Blob} photo @returns {Promise<HeldPhoto>} */
-export const holdPhoto = (photo) => post("/photos", formOf({ photo }));
+/** One after another, since the server queues only a few. @param {Blob[]} photos */
+export function holdPhotos(photos) {
+  const sendAll = async () => {
+    /** @type {HeldPhoto[]} */
+    const held = [];
+    for (const photo of photos) held.push(await post("/photos", formOf({ photo })));
+    return held;
+  };
+  if (photos.length > MOST_PHOTOS) throw new Error(`Choose up to ${MOST_PHOTOS} photos, not ${photos.length}.`);
+  return waitFor(photos.length > 1 ? "Sending the photos…" : "Sending the photo…", sendAll());
+}
 
 /** @param {unknown} error @param {string[]} kinds */
 export const isRefusal = (error, ...kinds) => error instanceof Refusal && kinds.includes(error.problem.error);

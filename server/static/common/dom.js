@@ -117,7 +117,9 @@ export function textInput(value, change, properties = {}) {
  */
 export function numberInput(value, change, properties = {}) {
   const changed = (/** @type {string} */ text) => change(text === "" ? null : Number(text));
-  return textInput(String(value ?? ""), changed, { type: "number", step: "any", ...properties });
+  const input = textInput(String(value ?? ""), changed, { type: "number", step: "any", ...properties });
+  input.onfocus = () => input.select();
+  return input;
 }
 
 /** Titles of the folds that are open, so that they stay open when a panel is built again. */

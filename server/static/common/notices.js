@@ -4,6 +4,7 @@ import { fill, h } from "./dom.js";
 import { iconButton } from "./icons.js";
 
 const SHORTEST_NOTICE_MS = 2500;
+const LONGEST_NOTICE_MS = 12_000;
 const MS_PER_LETTER = 55;
 
 /** A dialog covers everything else, so a notice must be put inside it. @param {HTMLElement} notice */
@@ -14,9 +15,10 @@ function putOnTop(notice) {
 /** @param {string} text */
 export function notify(text, refused = false) {
   document.querySelector(".notice")?.remove();
-  const notice = h("p", { className: refused ? "notice refused" : "notice", role: refused ? "alert" : "status" }, text);
+  const kind = refused ? { className: "notice refused", role: "alert" } : { className: "notice", role: "status" };
+  const notice = h("p", kind, h("span", {}, text));
   putOnTop(notice);
-  setTimeout(() => notice.remove(), SHORTEST_NOTICE_MS + MS_PER_LETTER * text.length);
+  setTimeout(() => notice.remove(), Math.min(LONGEST_NOTICE_MS, SHORTEST_NOTICE_MS + MS_PER_LETTER * text.length));
 }
 
 /** @template T @param {string} text @param {Promise<T>} work */

@@ -1,6 +1,8 @@
 // Names, lengths and answers, in words.
 
 const CM_PER_IN = 2.54;
+/** @type {Record<string, number>} */
+const INCHES_PER = { in: 1, cm: 1 / CM_PER_IN };
 /** @type {Record<string, string>} */
 const VERDICTS = { yes: "Yes", no: "No", too_close: "Too close to call" };
 const NOT_FINDINGS = ["why", "overlay", "unsure", "margin_in", "readings", "warnings", "verdict", "likeliest"];
@@ -13,22 +15,39 @@ const ON_THE_PAGE = [
   [/with --bases/g, "under Bases"],
   [/--bases (?=\d)|--mat |--rectangle |`/g, ""],
   [/--bases/g, "the base sizes"],
+  [/range_in or range_cm/, "the range"],
+  [/^The question '\w+': give/, "Give"],
+  [/\bat_in\b/, "a place"],
 ];
+
+/** In "9 of the 10 in u4", "3 in number" and "Put Squad 2 in reserve", the word is not the unit. */
+const WRITTEN_LENGTH = /(?<![\w.])(?<!\d of the )(\d+(?:\.\d+)?) (in|cm)\b(?! (?:number|reserve))/g;
 
 /** How this device shows lengths. */
 export const lengths = {
   unit: "in",
+  /** The one that the server's sentences use. */
+  gameUnit: "in",
+  /** Shows the game's own unit, unless the player has chosen. @param {Rules} rules */
+  follow({ length_unit }) {
+    [lengths.gameUnit, lengths.unit] = [length_unit, localStorage.unit ?? length_unit];
+  },
+  toggle() {
+    localStorage.unit = lengths.unit = lengths.unit === "in" ? "cm" : "in";
+  },
   /** @param {number} inches */
   shown: (inches) => Number((lengths.unit === "cm" ? inches * CM_PER_IN : inches).toFixed(2)),
   /** @param {number} shown */
   inches: (shown) => (lengths.unit === "cm" ? shown / CM_PER_IN : shown),
   /** @param {number} inches */
   text: (inches) => `${lengths.shown(inches).toFixed(lengths.unit === "cm" ? 1 : 2)} ${lengths.unit}`,
-  /** A label that is only a length, such as "3.5 in", in this device's unit. @param {string} label */
-  converted(label) {
-    const [, size, unit] = label.match(/^([\d.]+) (in|cm)$/) ?? [];
-    return !unit || unit === lengths.unit ? label : lengths.text(Number(size) / (unit === "cm" ? CM_PER_IN : 1));
-  },
+  /** With no trailing zeros, as a rule states a limit. @param {number} inches */
+  brief: (inches) => `${parseFloat(lengths.text(inches)) || lengths.shown(inches)} ${lengths.unit}`,
+  /** A sentence or a label of the server's, with its lengths in this device's unit. @param {string} text */
+  converted: (text) =>
+    text.replace(WRITTEN_LENGTH, (written, size, unit) =>
+      unit === lengths.gameUnit && unit !== lengths.unit ? lengths.brief(Number(size) * INCHES_PER[unit]) : written,
+    ),
 };
 
 /** `move_in` becomes "Move (in)". @param {string} name */
@@ -37,15 +56,28 @@ export function spoken(name) {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** The inches in one of a field's units, or nothing if it is not a length on the table. @param {string} name */
+export const inchesPer = (name) => INCHES_PER[name.match(/_(in|cm)$/)?.[1] ?? ""];
+
+/** `move_in` becomes "Move". @param {string} name */
+export const withoutUnit = (name) => spoken(name.replace(/_(in|cm)$/, ""));
+
 /** @param {string} message The server's. */
-export const plain = (message) => ON_THE_PAGE.reduce((text, [flag, words]) => text.replace(flag, words), message);
+export const plain = (message) =>
+  ON_THE_PAGE.reduce((text, [flag, words]) => text.replace(flag, words), lengths.converted(message));
+
+/** As `plain`, and with the units' names for their ids. @param {Table} table @param {string} sentence */
+export const told = (table, sentence) =>
+  plain(sentence).replace(/\bu\d+\b/g, (id) => table.units.find((unit) => unit.id === id)?.name || id);
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Clock} clock */
 export function clockText({ turn, side, phase }) {
-  return [turn ? `Turn ${turn}` : "Deployment", side, phase && spoken(phase)].filter(Boolean).join(" · ");
+  return [turn ? `Turn ${turn}` : "Deployment", side && spoken(side), phase && spoken(phase)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Table} table @param {string} id A model's, a unit's or a terrain piece's. */
@@ -60,7 +92,8 @@ export function nameOf(table, id) {
 function valueText(name, value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number" && /share|chance/.test(name)) return `${Math.round(100 * value)}%`;
-  if (typeof value === "number") return name.endsWith("_in") ? lengths.text(value) : String(Number(value.toFixed(2)));
+  if (typeof value === "number")
+    return inchesPer(name) ? lengths.text(value * inchesPer(name)) : String(Number(value.toFixed(2)));
   if (Array.isArray(value)) return value.every((each) => typeof each === "string") ? value.join(", ") : "";
   return typeof value === "string" ? value.replaceAll("_", " ") : "";
 }
@@ -72,7 +105,7 @@ export function findings(answer) {
     .map((name) => {
       const values = (answer.unsure[name] ?? [answer[name]]).map((value) => valueText(name, value));
       const text = values.filter(Boolean).join(Array.isArray(answer[name]) ? "; or " : " or ");
-      return { name, label: spoken(name.replace(/_in$/, "")), text };
+      return { name, label: withoutUnit(name), text };
     })
     .filter(({ text }) => text);
 }

@@ -1,6 +1,6 @@
 // Fields that every game has: bases, lengths, sides and fronts.
 
-import { h, labelled, numberInput, select, textInput } from "../common/dom.js";
+import { button, h, labelled, numberInput, select, textInput } from "../common/dom.js";
 import { bearingDeg, centreOf, middleOf } from "../common/geometry.js";
 import { lengths, spoken } from "../common/words.js";
 import { pickPoint } from "../stage/picking.js";
@@ -65,6 +65,15 @@ export function lengthField(label, inches, change) {
   const changed = (/** @type {number | null} */ shown) => change(shown === null ? null : lengths.inches(shown));
   const input = numberInput(inches === null ? null : lengths.shown(inches), changed, { min: 0, inputMode: "decimal" });
   return labelled(`${label} (${lengths.unit})`, input);
+}
+
+/** @param {() => unknown} changed */
+export function unitButton(changed) {
+  const toggle = () => {
+    lengths.toggle();
+    changed();
+  };
+  return Object.assign(button(lengths.unit, toggle), { title: "Inches or centimetres" });
 }
 
 /** @param {Match} match @param {string | null} side @param {(side: string | null) => unknown} change */

@@ -2,11 +2,13 @@
 
 import { button, chip, grid, h, labelled, numberInput, row, select, textInput } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
-import { counted, spoken } from "../common/words.js";
+import { counted, inchesPer, lengths, plain, spoken, withoutUnit } from "../common/words.js";
 import { pickPoint, pickPoints } from "../stage/picking.js";
 import { idField } from "./ids.js";
 
 /** @import { Match } from "../game/match.js" */
+
+const LENGTH_DECIMALS = 6;
 
 /**
  * One value to edit. Null means that it is not given.
@@ -52,7 +54,7 @@ export function schemaForm(match, schema, values, change, { names, usual = {}, r
       value: values[name] ?? null,
       change: (value) => change(name, value),
     });
-    return Object.assign(element, { title: own.description ?? "" });
+    return Object.assign(element, { title: plain(own.description ?? "") });
   });
   const isChip = (/** @type {HTMLElement} */ element) => element.classList.contains("chip");
   return h(
@@ -103,9 +105,20 @@ function switchField(slot) {
 }
 
 /** @param {Slot} slot */
-function numberField({ name, schema, value, change }) {
+function numberField(slot) {
+  const { name, schema, value, change } = slot;
+  if (inchesPer(name) && schema.type === "number") return convertingField(slot, inchesPer(name));
   const limits = { min: schema.minimum, max: schema.maximum, step: schema.type === "integer" ? 1 : "any" };
   return labelled(spoken(name), numberInput(value, change, { ...limits, placeholder: schema.default ?? "" }));
+}
+
+/** A length, typed in this device's unit whatever the game's. @param {Slot} slot @param {number} inchesEach */
+function convertingField({ name, schema, value, change }, inchesEach) {
+  const shown = (/** @type {unknown} */ own) => (typeof own === "number" ? lengths.shown(own * inchesEach) : undefined);
+  const changed = (/** @type {number | null} */ typed) =>
+    change(typed === null ? null : Number((lengths.inches(typed) / inchesEach).toFixed(LENGTH_DECIMALS)));
+  const properties = { min: shown(schema.minimum), max: shown(schema.maximum), placeholder: shown(schema.default) };
+  return labelled(`${withoutUnit(name)} (${lengths.unit})`, numberInput(shown(value), changed, properties));
 }
 
 /** A rule that is off, on, or on with a number of its own. @param {Slot} slot */
@@ -124,7 +137,7 @@ function switchOrNumberField({ name, value, change }) {
 
 /** @param {Slot} slot @param {string | null} state @param {() => Promise<unknown>} pick */
 function placeField({ name, change }, state, pick) {
-  const title = spoken(name.replace(/_in$/, ""));
+  const title = withoutUnit(name);
   const place = async () => {
     const picked = await pick();
     if (picked) change(picked);
@@ -146,10 +159,10 @@ function tupleField(slot) {
     else if (slot.value && part === null) slot.change(null);
   };
   return group(
-    spoken(slot.name),
+    withoutUnit(slot.name),
     grid(
       ...parts.map((/** @type {unknown} */ value, /** @type {number} */ index) => {
-        const name = slot.name.replace(/(_in)?$/, ` ${index + 1}$1`);
+        const name = slot.name.replace(/(_in|_cm)?$/, ` ${index + 1}$1`);
         return field({
           ...slot,
           name,
@@ -184,7 +197,7 @@ function listField(slot) {
         "div",
         { className: "beside" },
         entry,
-        value !== null && clearButton(spoken(name), () => put(index, null)),
+        value !== null && clearButton(withoutUnit(name), () => put(index, null)),
       );
     }),
   );
@@ -209,7 +222,7 @@ function objectField({ match, root, name, schema, value, change }) {
     else if (Array.isArray(part)) render();
   }
   render();
-  return group(spoken(name), body);
+  return group(withoutUnit(name), body);
 }
 
 /** @param {string} title @param {Child[]} children */

@@ -1,21 +1,23 @@
 // A game's event stream, reopened whenever it drops or falls silent.
 
-import { API } from "../common/api.js";
+import { API, get, isRefusal } from "../common/api.js";
 
 /** The server pings every 10 s. */
 const SILENCE_MS = 25_000;
 const RETRY_MS = 1500;
+const RECONNECTING = "Reconnecting…";
 
 /**
  * The server sends the present state on every connection, so nothing is missed.
  * @param {string} game
  * @param {Record<string, (data: any) => void>} listeners By event.
- * @param {(connected: boolean) => void} changed
+ * @param {(trouble: string) => void} changed Told what is wrong, or nothing once connected.
  */
 export function connect(game, listeners, changed = () => {}) {
   /** @type {EventSource | undefined} */
   let source;
   let timer = 0;
+  const path = `/games/${encodeURIComponent(game)}`;
 
   /** @param {number} delay_ms */
   function reopenIn(delay_ms) {
@@ -23,17 +25,22 @@ export function connect(game, listeners, changed = () => {}) {
     timer = setTimeout(open, delay_ms);
   }
 
-  function drop() {
+  /** An event source does not say why it was turned away, so a plain request asks. */
+  async function drop() {
+    const [dropped, wasTurnedAway] = [source, source?.readyState === EventSource.CLOSED];
     source?.close();
-    changed(false);
     reopenIn(RETRY_MS);
+    const error = wasTurnedAway && (await get(path).catch((refusal) => refusal));
+    if (source !== dropped) return;
+    if (isRefusal(error, "no_key")) changed("Scan the new QR code");
+    else changed(isRefusal(error, "not_found") ? "This game was deleted" : RECONNECTING);
   }
 
   function open() {
-    if (source) changed(false);
+    if (source?.readyState === EventSource.OPEN) changed(RECONNECTING);
     source?.close();
-    source = new EventSource(`${API}/games/${encodeURIComponent(game)}/events`);
-    source.onopen = () => changed(true);
+    source = new EventSource(`${API}${path}/events`);
+    source.onopen = () => changed("");
     source.onerror = drop;
     for (const name of ["ping", ...Object.keys(listeners)]) {
       source.addEventListener(name, (event) => {

@@ -4,7 +4,7 @@ import { send } from "../common/api.js";
 import { button, fill, h, hint, photoButton, row } from "../common/dom.js";
 import { extentOf } from "../common/geometry.js";
 import { notify, openDialog } from "../common/notices.js";
-import { headline, isInDoubt, nameOf, plain, spoken, toneOf } from "../common/words.js";
+import { headline, isInDoubt, nameOf, plain, spoken, told, toneOf } from "../common/words.js";
 import { Stage } from "../stage/stage.js";
 import { findingsList } from "./findings.js";
 import { addPhotos } from "./photos.js";
@@ -29,11 +29,11 @@ function openEvidence(match, title) {
     fill(
       panel,
       h("p", { className: `verdict ${toneOf(answer)}` }, headline(answer)),
-      h("p", {}, plain(answer.why)),
+      h("p", {}, told(match.table, answer.why)),
       findingsList(answer),
       answer.side_view && sideView(answer.side_view),
       ...actions,
-      ...answer.readings.map((reading) => hint(`Our reading: ${reading}`)),
+      ...answer.readings.map((reading) => hint(`Our reading: ${plain(reading)}`)),
     );
   };
   return { dialog, show };

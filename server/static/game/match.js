@@ -1,7 +1,8 @@
 // The game on this screen: what the server last said of it, and the requests that change it.
 
-import { API, get, post } from "../common/api.js";
+import { API, get, post, send } from "../common/api.js";
 import { gapTo } from "../common/geometry.js";
+import { lengths } from "../common/words.js";
 import { Stage } from "../stage/stage.js";
 
 /** So that a thin wall can be tapped. */
@@ -13,11 +14,20 @@ function deviceName() {
   return (localStorage.device ??= `${kind} ${Math.random().toString(36).slice(2, 6)}`);
 }
 
+/** A game's rules, whose unit of length the page then uses. @param {Game} game @returns {Promise<Rules>} */
+export async function followRules(game) {
+  const rules = await get(`/rules/${encodeURIComponent(game.board.table.game)}`);
+  lengths.follow(rules);
+  return rules;
+}
+
 export class Match {
   stage = new Stage();
   /** An earlier moment that is on show instead of the present. @type {Game | null} */
   past = null;
   asMap = false;
+  /** How often the connection has come back. What failed meanwhile is then tried again. */
+  reconnections = 0;
   /** Called after any change, to show it. */
   changed = () => {};
 
@@ -94,8 +104,7 @@ export class Match {
   async accept(game) {
     if (game.number <= this.live.number) return;
     this.live = game;
-    if (game.board.table.game !== this.rules.id)
-      this.rules = await get(`/rules/${encodeURIComponent(game.board.table.game)}`);
+    if (game.board.table.game !== this.rules.id) this.rules = await followRules(game);
     this.changed();
   }
 
@@ -105,13 +114,16 @@ export class Match {
   }
 
   /** @param {string} action @param {FormData | object} [body] @returns {Promise<Entry>} */
-  async write(action, body, query = {}) {
-    const { entry, game } = await post(
-      `${this.path}/${action}?${new URLSearchParams({ by: deviceName(), ...query })}`,
-      body,
-    );
+  async write(action, body, query = {}, method = "POST") {
+    const path = `${this.path}/${action}?${new URLSearchParams({ by: deviceName(), ...query })}`;
+    const { entry, game } = await (await send(method, path, body)).json();
     await this.accept(game);
     return entry;
+  }
+
+  /** @param {Clock} clock */
+  setClock(clock) {
+    return this.write("clock", clock, {}, "PUT");
   }
 
   /** One step for undo. @param {Values[]} corrections */

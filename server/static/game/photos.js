@@ -1,17 +1,20 @@
 // New photos of a game in progress.
 
-import { formOf, holdPhoto, isRefusal, post } from "../common/api.js";
+import { formOf, holdPhotos, isRefusal, post } from "../common/api.js";
 import { button, h, hint } from "../common/dom.js";
+import { cornersOf } from "../common/geometry.js";
 import { notify, openDialog, waitFor } from "../common/notices.js";
+import { plain } from "../common/words.js";
+import { toPixel } from "../stage/camera.js";
 import { Corners } from "../start/corners.js";
 
 /** @import { Match } from "./match.js" */
 
-/** @param {Match} match @param {HeldPhoto[]} photos @param {string} [corners] */
+/** Gives what changed, in words. @param {Match} match @param {HeldPhoto[]} photos @param {string} [corners] */
 async function scan(match, photos, corners) {
   const form = formOf({ photo_id: photos.map(({ id }) => id), corners });
   match.past = null;
-  notify((await waitFor("Scanning…", match.write("photos", form))).text);
+  return plain((await waitFor("Scanning…", match.write("photos", form))).text);
 }
 
 /**
@@ -20,36 +23,52 @@ async function scan(match, photos, corners) {
  * @param {File[]} files
  */
 export async function addPhotos(match, files) {
-  const photos = await waitFor("Sending the photo…", Promise.all(files.map(holdPhoto)));
+  const photos = await holdPhotos(files);
   try {
-    await scan(match, photos);
+    notify(await scan(match, photos));
   } catch (error) {
     if (!isRefusal(error, "no_mat")) throw error;
-    askForCorners(match, photos[0], "The photo could not be placed on the mat.");
+    await askForCorners(
+      match,
+      photos,
+      "The photo could not be placed on the mat. Take it again with more of the mat, or:",
+    );
   }
+}
+
+/** @param {Match} match @param {File[]} files */
+export async function placePhotosByHand(match, files) {
+  await askForCorners(match, await holdPhotos(files));
 }
 
 /** @param {Match} match */
 export async function placeCameraByHand(match) {
-  askForCorners(match, await post("/camera/photos"), match.session.camera?.message ?? "");
+  askForCorners(match, [await post("/camera/photos")], plain(match.session.camera?.message ?? ""));
 }
 
-/** @param {Match} match @param {HeldPhoto} photo @param {string} reason */
-function askForCorners(match, photo, reason) {
-  const corners = new Corners(photo);
+/**
+ * The handles begin where the last photo had the corners. It ends when the dialog closes.
+ * @param {Match} match
+ * @param {HeldPhoto[]} photos
+ */
+function askForCorners(match, photos, reason = "") {
+  const corners = new Corners(photos[0]);
+  const last = match.live.picture?.calibration;
+  if (last && String(last.size_px) === String(photos[0].size_px))
+    corners.propose(cornersOf(match.table.mat).map((corner) => toPixel(last, corner)));
   const measure = async () => {
-    await scan(match, [photo], corners.text);
+    const news = await scan(match, photos, corners.text);
     dialog.close();
+    notify(news);
   };
-  const advice = hint(
-    `${reason} Drag the handles to its corners. “Near” is the edge that was nearest in the first photo.`,
-  );
   const panel = h(
     "section",
     { className: "panel stack" },
-    advice,
+    reason && h("p", { className: "advice" }, reason),
+    hint("Drag each handle to its corner of the mat. “Near” is the edge that was nearest in the first photo."),
     button("Use these corners", measure, "main"),
     corners.turnButton(),
   );
   const dialog = openDialog("Where is the mat?", [corners.stage.element, panel], "screen");
+  return new Promise((resolve) => dialog.addEventListener("close", resolve));
 }

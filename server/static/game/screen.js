@@ -4,7 +4,8 @@ import { get } from "../common/api.js";
 import { button, fill, h, hint, photoButton } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
 import { notify } from "../common/notices.js";
-import { clockText, lengths, spoken } from "../common/words.js";
+import { clockText, plain, spoken } from "../common/words.js";
+import { unitButton } from "../forms/fields.js";
 import { armiesTab } from "../tabs/armies.js";
 import { askTab } from "../tabs/ask.js";
 import { logTab } from "../tabs/log.js";
@@ -12,7 +13,7 @@ import { shareTab } from "../tabs/share.js";
 import { terrainTab } from "../tabs/terrain.js";
 import { connect } from "./connection.js";
 import { showAnswers } from "./dispute.js";
-import { Match } from "./match.js";
+import { followRules, Match } from "./match.js";
 import { makePanel } from "./panel.js";
 import { addPhotos, placeCameraByHand } from "./photos.js";
 
@@ -25,9 +26,8 @@ const EDITING_TABS = ["armies", "terrain"];
 export async function showGame(id, session) {
   /** @type {Game} */
   const game = await get(`/games/${encodeURIComponent(id)}`);
-  const match = new Match(game, await get(`/rules/${encodeURIComponent(game.board.table.game)}`), session);
+  const match = new Match(game, await followRules(game), session);
   const { stage } = match;
-  lengths.unit = localStorage.unit ?? match.rules.length_unit;
 
   const [top, nav] = [h("header"), h("nav")];
   const names = /** @type {TabName[]} */ (Object.keys(TABS)).filter(
@@ -35,11 +35,11 @@ export async function showGame(id, session) {
   );
   const tabs = Object.fromEntries(names.map((name) => [name, TABS[name](match)]));
   let open = "ask";
-  let connected = true;
+  let trouble = "";
   const panel = makePanel(() => tabs[open].render());
 
   function render() {
-    fill(top, ...topBar(match, connected));
+    fill(top, ...topBar(match, trouble));
     match.paint(stage);
     stage.tool = tabs[open].tool ?? {};
     panel.render();
@@ -67,25 +67,27 @@ export async function showGame(id, session) {
     game.id,
     {
       game: (newer) => match.accept(newer),
-      entry: (/** @type {Entry} */ entry) => entry.kind === "state" && notify(entry.text),
+      entry: (/** @type {Entry} */ entry) => entry.kind === "state" && notify(plain(entry.text)),
       shown: ({ answers }) => showAnswers(match, answers),
       camera: (status) => {
         session.camera = status;
-        fill(top, ...topBar(match, connected));
+        fill(top, ...topBar(match, trouble));
       },
     },
     (now) => {
-      connected = now;
+      if (now === trouble) return;
+      if (!now) match.reconnections++;
+      trouble = now;
       render();
     },
   );
 }
 
-/** @param {Match} match @param {boolean} connected */
-function topBar(match, connected) {
+/** @param {Match} match @param {string} trouble With the connection. */
+function topBar(match, trouble) {
   const { camera } = match.session;
   const lost = camera?.game === match.live.id && camera.state === "lost";
-  const status = connected ? match.rules.title : h("span", { className: "too_close" }, "Reconnecting…");
+  const status = trouble ? h("span", { className: "too_close" }, trouble) : match.rules.title;
   return [
     iconButton("back", "All games", () => location.assign("/")),
     h("div", { className: "title" }, h("h1", {}, clockText(match.game.board.clock)), hint(status)),
@@ -101,15 +103,7 @@ function topBar(match, connected) {
         match.asMap ? "Photo" : "Map",
         match.showing(() => (match.asMap = !match.asMap)),
       ),
-    Object.assign(
-      button(
-        lengths.unit,
-        match.showing(() => (localStorage.unit = lengths.unit = lengths.unit === "in" ? "cm" : "in")),
-      ),
-      {
-        title: "Inches or centimetres",
-      },
-    ),
+    unitButton(match.changed),
   ];
 }
 

@@ -6,7 +6,7 @@ import { toPixel } from "./camera.js";
 
 /** @typedef {(camera: Camera) => SVGElement} Mark */
 
-const GRID_STEP_IN = 6;
+export const GRID_STEP_IN = 6;
 const GRID_PIECES = 16;
 const HANDLE_RADIUS_PX = 9;
 

@@ -34,6 +34,8 @@ export class Stage {
   #image = svg("image", { preserveAspectRatio: "none" });
   #ground = svg("g", { class: "ground" });
   #pieces = new Layer("pieces");
+  #shaded = new Layer("shaded");
+  #behind = new Layer("behind");
   #answer = new Layer("answer");
   #marked = svg("g");
   #canvas = svg(
@@ -41,7 +43,9 @@ export class Stage {
     { class: "canvas" },
     this.#image,
     this.#ground,
+    this.#shaded.element,
     this.#pieces.element,
+    this.#behind.element,
     this.#answer.element,
     this.#marked,
   );
@@ -87,11 +91,19 @@ export class Stage {
     this.#pieces.show(table && { table, shapes: [] });
   }
 
-  /** @param {Shape[]} shapes */
-  drawShapes(shapes) {
+  /**
+   * @param {Shape[]} shapes
+   * @param {Shape[]} behind These are faint.
+   * @param {Shape[]} shaded These areas are drawn as one, with no outline.
+   */
+  drawShapes(shapes, behind = [], shaded = []) {
     const shown = shapes.map((shape) => (shape.text ? { ...shape, text: lengths.converted(shape.text) } : shape));
     this.element.classList.toggle("answering", shapes.length > 0);
-    this.#answer.show(shapes.length ? { table: { mat: this.#mat }, shapes: shown } : null);
+    const content = (/** @type {Shape[]} */ these) =>
+      these.length ? { table: { mat: this.#mat }, shapes: these } : null;
+    this.#answer.show(content(shown));
+    this.#behind.show(content(behind));
+    this.#shaded.show(content(shaded));
   }
 
   /** @param {import("./marks.js").Mark[]} marks They replace those of the same group. */
@@ -113,6 +125,17 @@ export class Stage {
    */
   touches(at, point) {
     return apart(toPixel(this.camera, at), toPixel(this.camera, point)) < FINGER_PX;
+  }
+
+  /**
+   * The way on the table, an inch long, that goes right and down the screen from a point.
+   * @param {Point} at
+   * @param {number[]} onScreen
+   */
+  wayFrom(at, [right, down]) {
+    const [x, y] = toPixel(this.camera, at);
+    const to = toTable(this.camera, [x + right, y + down]) ?? at;
+    return to.map((part, axis) => (part - at[axis]) / (apart(at, to) || 1));
   }
 
   /**
@@ -155,7 +178,12 @@ export class Stage {
   /** @param {number[][]} points */
   #scaleToFit(points = []) {
     const [[left, top], [right, bottom]] = this.#boxOf(points);
-    return Math.min(this.element.clientWidth / (right - left || 1), this.element.clientHeight / (bottom - top || 1));
+    return Math.min(this.element.clientWidth / (right - left || 1), this.#clearHeight() / (bottom - top || 1));
+  }
+
+  /** Of the part above the buttons. */
+  #clearHeight() {
+    return this.controls.firstChild ? this.controls.offsetTop : this.element.clientHeight;
   }
 
   /** @param {Point} from @param {Point} to @param {number} factor */
@@ -175,7 +203,7 @@ export class Stage {
       const [x, y] = middleOf(this.#boxOf(this.#framed));
       const close = Math.min(this.#scaleToFit(this.#framed) * FRAMING_SHARE, whole * MOST_FRAMING_ZOOM);
       this.#scale = this.#framed.length ? Math.max(whole, close) : whole;
-      this.#shift = [width / 2 - x * this.#scale, height / 2 - y * this.#scale];
+      this.#shift = [width / 2 - x * this.#scale, this.#clearHeight() / 2 - y * this.#scale];
     }
     this.camera = zoomed(this.#source, this.#scale, this.#shift, [width, height]);
     const [across, down] = this.#source.size_px;
@@ -192,8 +220,7 @@ export class Stage {
     const pxPerIn = apart(toPixel(this.camera, [x, y]), toPixel(this.camera, [x + 1, y]));
     this.element.classList.toggle("close", pxPerIn > IDS_PX_PER_IN);
     this.element.classList.toggle("far", pxPerIn < NAMES_PX_PER_IN);
-    this.#pieces.follow(this.camera);
-    this.#answer.follow(this.camera);
+    for (const layer of [this.#pieces, this.#answer, this.#behind, this.#shaded]) layer.follow(this.camera);
     this.#drawMarks();
   }
 

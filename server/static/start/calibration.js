@@ -1,39 +1,25 @@
-// Checking the first scan, and the other ways to calibrate when the mat is not found.
+// Checking the first scan, and calibrating it another way if need be.
 
-import { API, formOf, get, post } from "../common/api.js";
-import {
-  button,
-  fill,
-  fold,
-  grid,
-  h,
-  hint,
-  labelled,
-  link,
-  photoButton,
-  row,
-  select,
-  textInput,
-} from "../common/dom.js";
-import { notify, openDialog, waitFor } from "../common/notices.js";
-import { counted, plain } from "../common/words.js";
-import { gridMark } from "../stage/marks.js";
+import { formOf, holdPhotos, post } from "../common/api.js";
+import { button, fill, h, hint, row, segments } from "../common/dom.js";
+import { openDialog, waitFor } from "../common/notices.js";
+import { counted, lengths, plain } from "../common/words.js";
+import { unitButton } from "../forms/fields.js";
+import { GRID_STEP_IN, gridMark } from "../stage/marks.js";
 import { Stage } from "../stage/stage.js";
 import { Corners } from "./corners.js";
+import { lensFold, WAYS } from "./ways.js";
 
-const RECTANGLES = [
-  ["", "The mat"],
-  ["a4", "A sheet of A4"],
-  ["letter", "A sheet of Letter"],
-];
 const GOOD_IN = 0.15;
 const FAIR_IN = 0.4;
+/** The server's list of the other ways, which here are buttons. */
+const OTHER_WAYS = / Retake the photo with the whole mat in view.*| For a photo of part of the table.*/;
 
 /** @param {number} error_in */
 function accuracy(error_in) {
   const [word, tone] =
     error_in <= GOOD_IN ? ["Good", "yes"] : error_in <= FAIR_IN ? ["Fair", "too_close"] : ["Poor", "no"];
-  return h("h2", { className: tone }, `${word}: to within ${error_in.toFixed(2)} in`);
+  return h("h2", { className: tone }, `${word}: to within ${lengths.text(error_in)}`);
 }
 
 /** @param {HeldPhoto[]} photos @param {{game: string, mat: string}} setup @param {(game: string) => unknown} begun */
@@ -41,11 +27,11 @@ export async function openCalibration(photos, setup, begun) {
   const corners = new Corners(photos[0]);
   const preview = new Stage();
   const panel = h("section", { className: "panel stack" });
-  const settings = { ...setup, rectangle: "", bases: "", lens: "" };
-  /** @type {string[]} */
-  let lenses = [];
-  /** The corners of the scan on show, if the player placed them. */
-  let byHand = false;
+  const settings = { rectangle: "", bases: "", lens: "", ...setup };
+  const calibrating = { settings, corners, scan, retake };
+  let way = "mat";
+  /** What the last scan was given, beside the settings. @type {Parameters<typeof scan>[0]} */
+  let lastGiven = {};
 
   /** @param {Stage} stage @param {Child[]} children */
   function show(stage, ...children) {
@@ -54,28 +40,31 @@ export async function openCalibration(photos, setup, begun) {
     panel.scrollTop = 0;
   }
 
-  /** @param {boolean} withCorners */
-  async function scan(withCorners) {
-    byHand = withCorners;
-    const fields = withCorners
-      ? { corners: corners.text, mat: settings.rectangle ? "" : settings.mat }
-      : { rectangle: "" };
+  /** @param {{corners?: string, rectangle?: string, mat?: string}} given */
+  async function scan(given = {}) {
+    lastGiven = given;
+    const form = formOf({ ...settings, rectangle: "", ...given, photo_id: photos.map(({ id }) => id) });
     try {
-      showScan(
-        await waitFor(
-          "Scanning…",
-          post("/scans", formOf({ ...settings, ...fields, photo_id: photos.map(({ id }) => id) })),
-        ),
-      );
+      /** @type {HeldTable} */
+      const held = await waitFor("Scanning…", post("/scans", form));
+      if (held.corners_px && !held.calibration.adrift && !given.corners) corners.show(held.corners_px);
+      showScan(held);
     } catch (error) {
       if (!(error instanceof Error)) throw error;
-      showCorners(plain(error.message));
+      showWays(plain(error.message.replace(OTHER_WAYS, "")));
     }
   }
 
+  /** @param {File[]} files */
+  async function retake(files) {
+    const others = await holdPhotos(files);
+    dialog.close();
+    await openCalibration(others, settings, begun);
+  }
+
   /** @param {HeldTable} held */
-  function showScan({ id, table, calibration, corners_px }) {
-    if (corners_px && !calibration.adrift && !byHand) corners.show(corners_px);
+  function showScan(held) {
+    const { id, table, calibration } = held;
     preview.setBackdrop(table.mat, { url: corners.url, camera: calibration });
     preview.drawTable(table);
     preview.mark([gridMark(table.mat)]);
@@ -83,15 +72,21 @@ export async function openCalibration(photos, setup, begun) {
       begun((await post("/games", { table: id, game: settings.game, bases: settings.bases || undefined })).id);
     show(
       preview,
-      accuracy(table.scan?.calibration_error_in ?? 0),
+      h(
+        "div",
+        { className: "beside" },
+        accuracy(table.scan?.calibration_error_in ?? 0),
+        unitButton(() => showScan(held)),
+      ),
       h(
         "p",
         {},
-        `${counted(table.models.length, "model")} in ${counted(table.units.length, "unit")}. `,
-        "The grid should lie flat on the mat, in 6 in squares.",
+        table.models.length > 0 &&
+          `${counted(table.models.length, "model")} in ${counted(table.units.length, "unit")}. `,
+        `The grid should lie flat on the mat, in squares of ${lengths.brief(GRID_STEP_IN)}.`,
       ),
       row(
-        button("Adjust", () => showCorners()),
+        button("Adjust", () => showWays()),
         button("Start the game", begin, "main"),
       ),
       ...(table.scan?.advice ?? []).map((advice) => h("p", { className: "advice" }, plain(advice))),
@@ -99,58 +94,23 @@ export async function openCalibration(photos, setup, begun) {
     );
   }
 
-  /** @param {keyof typeof settings} name */
-  const setting = (name) => (/** @type {string} */ value) => (settings[name] = value);
-
-  /** @param {File[]} files */
-  async function measureLens(files) {
-    const { name, advice } = await waitFor("Measuring the lens…", post("/lenses", formOf({ photo: files })));
-    [lenses, settings.lens] = [await get("/lenses"), name];
-    showCorners();
-    notify([`Saved the lens ${name}.`, advice].flat().join(" "));
-  }
-
-  function showCorners(problem = "") {
+  function showWays(problem = "") {
+    const titles = Object.fromEntries(Object.entries(WAYS).map(([name, { title }]) => [name, title]));
+    corners.stage.element.classList.toggle("unmarked", !WAYS[way].hasHandles);
     show(
       corners.stage,
       problem && h("p", { className: "advice", role: "alert" }, problem),
-      h(
-        "div",
-        { className: "beside" },
-        hint("Drag each handle to its corner, even beyond the photo."),
-        button("Use these corners", () => scan(true), "main"),
-      ),
-      grid(
-        labelled("The corners are of", select(RECTANGLES, settings.rectangle, setting("rectangle"))),
-        labelled("Mat, near edge first", textInput(settings.mat, setting("mat"), { placeholder: "72x48" })),
-      ),
-      corners.turnButton(),
-      fold(
-        "No corners in view",
-        hint("Name the base sizes in play, and the bases give the scale."),
-        h(
-          "div",
-          { className: "beside" },
-          labelled("Bases (mm)", textInput(settings.bases, setting("bases"), { placeholder: "25, 32, 25x50" })),
-          button("Scan again", () => scan(false)),
-        ),
-        hint("Or lay printed cards on the table and take another photo. They are found by themselves."),
-        row(
-          link("Cards, A4", `${API}/markers.pdf?paper=a4`, { download: "" }),
-          link("Cards, Letter", `${API}/markers.pdf?paper=letter`, { download: "" }),
-        ),
-      ),
-      fold(
-        "A wide-angle lens",
-        labelled(
-          "Lens",
-          select([["", "Work it out"], ...lenses.map((name) => [name, name])], settings.lens, setting("lens")),
-        ),
-        photoButton("Measure it from photos of the printed board", measureLens),
-      ),
+      segments(titles, way, (name) => {
+        way = name;
+        showWays();
+      }),
+      ...WAYS[way].fields(calibrating),
+      lens,
     );
   }
 
+  const lens = await lensFold(settings, () => scan(lastGiven));
   const dialog = openDialog("Check the table", [corners.stage.element, panel], "screen");
-  await Promise.all([scan(false), get("/lenses").then((names) => (lenses = names))]);
+  corners.stage.element.classList.add("unmarked");
+  await scan();
 }

@@ -8,6 +8,7 @@ import { areaMark, handleMark } from "../stage/marks.js";
 import { Stage } from "../stage/stage.js";
 
 const NAMES = ["near left", "near right", "far right", "far left"];
+const FILL = 0.84;
 const INSET = 0.15;
 const HANDLE_PX = 14;
 const LOUPE_PX = 120;
@@ -15,7 +16,7 @@ const MAGNIFICATION = 4;
 
 export class Corners {
   /** The photo is shown flat, as if it were a mat of one inch to the pixel. Corners may lie outside it. */
-  stage = new Stage({ fill: 0.84 });
+  stage = new Stage({ fill: FILL });
 
   /** @param {HeldPhoto} photo */
   constructor(photo) {
@@ -44,6 +45,13 @@ export class Corners {
       areaMark(points, "trace"),
       ...points.map((point, index) => handleMark(point, NAMES[index], HANDLE_PX)),
     ]);
+  }
+
+  /** Shows them if each can be reached without panning. @param {Point[]} corners_px */
+  propose(corners_px) {
+    const isNear = (/** @type {Point} */ corner) =>
+      corner.every((at, axis) => Math.abs(at / this.size_px[axis] - 0.5) < 0.5 / FILL);
+    if (corners_px.every(isNear)) this.show(corners_px);
   }
 
   turnButton() {

@@ -1,10 +1,10 @@
 // The first screen: a new game, or an earlier one.
 
-import { get, holdPhoto, post, send } from "../common/api.js";
+import { get, holdPhotos, post, send } from "../common/api.js";
 import { button, fill, h, hint, item, labelled, photoButton, row, select, textInput } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
-import { notify, waitFor } from "../common/notices.js";
-import { clockText, counted } from "../common/words.js";
+import { notify } from "../common/notices.js";
+import { clockText, counted, lengths } from "../common/words.js";
 import { showGame } from "../game/screen.js";
 import { openCalibration } from "./calibration.js";
 
@@ -61,13 +61,14 @@ function newGame(session, games, defaults) {
   }
 
   function setup() {
+    lengths.follow(games[game.selectedIndex]);
     Object.assign(localStorage, { game: game.value, mat: mat.value });
     return { game: game.value, mat: mat.value.trim() };
   }
 
   /** @param {File[]} files */
   async function fromFiles(files) {
-    openCalibration(await waitFor("Sending the photo…", Promise.all(files.map(holdPhoto))), setup(), openGame);
+    await openCalibration(await holdPhotos(files), setup(), openGame);
   }
 
   async function fromCamera() {

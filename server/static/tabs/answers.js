@@ -1,7 +1,7 @@
-// Questions and their answers, kept up to date as the table changes. One is open, and is drawn.
+// Questions and their answers, kept up to date as the table changes. One is open, and is explained.
 
 import { button, h, hint } from "../common/dom.js";
-import { findings, headline, plain, spoken, toneOf } from "../common/words.js";
+import { findings, headline, lengths, plain, spoken, told, toneOf } from "../common/words.js";
 import { openDispute } from "../game/dispute.js";
 import { findingsList, remedy } from "../game/findings.js";
 
@@ -9,6 +9,7 @@ import { findingsList, remedy } from "../game/findings.js";
 
 /** Findings that are worth a place beside the verdict. */
 const BESIDE_VERDICT = ["cover", "band"];
+const MOST_AT_ONCE = 20;
 
 export class Answers {
   /** @type {{question: Question, outcome?: Outcome}[]} */
@@ -27,7 +28,7 @@ export class Answers {
    * @param {Question[]} questions
    */
   ask(questions) {
-    const asked = JSON.stringify([this.match.game.number, questions]);
+    const asked = JSON.stringify([this.match.game.number, this.match.reconnections, questions]);
     if (asked === this.#asked) return;
     this.#asked = asked;
     this.#rows = questions.map((question) => ({ question }));
@@ -37,7 +38,8 @@ export class Answers {
 
   /** @param {string} asked */
   async #fetch(asked) {
-    for (const rows of [this.#rows.slice(0, 1), this.#rows.slice(1)].filter((some) => some.length)) {
+    const waiting = [...this.#rows];
+    for (let rows = waiting.splice(0, 1); rows.length; rows = waiting.splice(0, MOST_AT_ONCE)) {
       const outcomes = await this.match
         .ask(rows.map(({ question }) => question))
         .catch((error) => rows.map(() => ({ answer: null, problem: { error: "failed", message: error.message } })));
@@ -47,11 +49,25 @@ export class Answers {
     }
   }
 
-  get shapes() {
-    return this.#rows.find(({ question }) => question.ask === this.open)?.outcome?.answer?.overlay ?? [];
+  /** The answers that have come, by their questions' names. */
+  get found() {
+    return Object.fromEntries(this.#rows.map(({ question, outcome }) => [question.ask, outcome?.answer ?? undefined]));
   }
 
-  /** @param {Child} beside A control to put beside the main button. @returns {Child[]} */
+  /** Those that have come. */
+  get outcomes() {
+    return this.#rows.flatMap(({ outcome }) => outcome ?? []);
+  }
+
+  get shapes() {
+    return this.found[this.open]?.overlay ?? [];
+  }
+
+  /**
+   * The tiles come first, and then the sentence or the remedy.
+   * @param {Child} beside A control to put beside the main button.
+   * @returns {Child[]}
+   */
   render(beside = null) {
     const { question, outcome } = this.#rows.find((each) => each.question.ask === this.open) ?? {};
     const tiles = h(
@@ -59,12 +75,15 @@ export class Answers {
       { className: "tiles" },
       ...this.#rows.map((each) => this.#tile(each.question, each.outcome)),
     );
-    if (outcome?.problem) return [tiles, ...remedy(this.match, outcome.problem), beside];
+    if (outcome?.problem) {
+      const help = h("div", { className: "stack" }, ...remedy(this.match, outcome.problem));
+      return [this.#rows.length > 1 && tiles, help, beside];
+    }
     const answer = outcome?.answer;
-    if (!question || !answer) return [tiles, beside];
+    if (!question || !answer) return [tiles, null, beside];
     return [
       tiles,
-      h("p", { className: "why" }, plain(answer.why)),
+      h("p", { className: "why" }, told(this.match.table, answer.why)),
       h(
         "div",
         { className: "actions" },
@@ -72,16 +91,16 @@ export class Answers {
         button("Show the opponent", () => openDispute(this.match, question, answer), "main"),
       ),
       findingsList(answer),
-      ...answer.warnings.map((/** @type {string} */ warning) => hint(warning)),
+      ...answer.warnings.map((/** @type {string} */ warning) => hint(plain(warning))),
     ];
   }
 
   /** @param {Question} question @param {Outcome} [outcome] */
-  #tile({ ask: name, range_in, range_cm }, outcome) {
-    const limit = range_in ? `${range_in} in` : range_cm && `${range_cm} cm`;
-    const title = name === "range" && limit ? `In ${limit}` : spoken(name);
+  #tile({ ask: name, range_in }, outcome) {
+    const title = name === "range" && range_in ? `Within ${lengths.brief(range_in)}` : spoken(name);
     const answer = outcome?.answer;
-    const lacking = outcome?.problem?.fact === "facing_deg" ? "Needs a front" : "Needs more";
+    const lacking =
+      outcome?.problem?.fact === "facing_deg" ? "No front" : outcome?.problem?.fact ? "Needs more" : "No answer";
     const result = answer
       ? h("strong", { className: toneOf(answer) }, headline(answer))
       : h("span", { className: "hint" }, outcome ? lacking : "…");

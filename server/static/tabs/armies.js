@@ -4,7 +4,7 @@ import { button, fold, h, hint, item, row, segments } from "../common/dom.js";
 import { apart, centreOf, encloses } from "../common/geometry.js";
 import { counted, nameOf, spoken } from "../common/words.js";
 import { baseName } from "../forms/fields.js";
-import { modelMark } from "../stage/marks.js";
+import { modelMark, pathMark } from "../stage/marks.js";
 import { pickPoint, pickPoints } from "../stage/picking.js";
 import { modelsEditor } from "./models.js";
 import { openRegiment } from "./regiment.js";
@@ -29,11 +29,13 @@ export function armiesTab(match) {
   const chosen = () => everyone().filter(({ id }) => chosenIds.includes(id));
   const choose = match.showing((/** @type {{id: string}[]} */ models) => (chosenIds = models.map(({ id }) => id)));
 
-  /** @param {Point} by */
+  /** Declared contacts are marked too. @param {Point} by */
   function markChosen([dx, dy] = [0, 0]) {
-    stage.mark(
-      chosen().map((model) => modelMark({ ...model, x_in: model.x_in + dx, y_in: model.y_in + dy }, "chosen")),
-    );
+    const contacts = match.table.contacts.map((pair) => pair.flatMap((id) => match.members(id).map(centreOf)));
+    stage.mark([
+      ...chosen().map((model) => modelMark({ ...model, x_in: model.x_in + dx, y_in: model.y_in + dy }, "chosen")),
+      ...contacts.map((ends) => pathMark(ends, "trace")),
+    ]);
   }
 
   /** @param {Point} at */
@@ -109,7 +111,7 @@ export function armiesTab(match) {
         button("Add a model", addModel),
         button("Regiment", () => openRegiment(match, [], choose)),
       ),
-      hint("Tap to edit, then drag to move. The units that the scan proposed stand until you change them."),
+      proposal(match) || hint("Tap to edit, then drag to move."),
       h(
         "div",
         { className: "list" },
@@ -134,6 +136,27 @@ export function armiesTab(match) {
       return [modes, ...(chosen().length ? modelsEditor(match, chosen(), choose) : overview())];
     },
   };
+}
+
+/**
+ * A unit is only proposed until it has a name. Accepting names each after its side, and settles its models' doubts.
+ * @param {Match} match
+ */
+function proposal(match) {
+  const proposed = match.units.filter(({ name }) => !name);
+  const accept = () => {
+    const taken = new Set(match.table.units.map(({ name }) => name));
+    const namings = proposed.map(({ id, side }) => {
+      let number = 1;
+      const name = () => `${spoken(side ?? "unit")} ${number}`;
+      while (taken.has(name())) number++;
+      taken.add(name());
+      return { do: "edit_unit", unit: id, name: name() };
+    });
+    return match.correct({ do: "accept", models: proposed.map(({ id }) => id) }, ...namings);
+  };
+  const words = `${counted(proposed.length, "unit")} proposed. Tap one to change it.`;
+  return proposed.length > 0 && h("div", { className: "beside" }, hint(words), button("Accept all", accept, "main"));
 }
 
 /** Casualties and reserves, by unit. @param {Match} match */

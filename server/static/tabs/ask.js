@@ -4,13 +4,18 @@ import { button, h, labelled, segments, select } from "../common/dom.js";
 import { rangeRing } from "../common/geometry.js";
 import { lengths, nameOf, spoken } from "../common/words.js";
 import { lengthField } from "../forms/fields.js";
+import { remedy } from "../game/findings.js";
 import { modelMark } from "../stage/marks.js";
 import { Answers } from "./answers.js";
 import { lacking, questionAbout, questionForm } from "./question.js";
+import { background, caption } from "./summary.js";
 import { tape } from "./tape.js";
 
 const MODES = { models: "Models", units: "Units", points: "Points" };
-const USUAL_RANGE_IN = 12;
+/** By the game's unit, until the player types one. @type {Record<string, number>} */
+const USUAL_RANGE_IN = { in: 12, cm: 30 / 2.54 };
+/** Their only label is the distance, which the caption gives. */
+const TAPES = ["distance", "range"];
 /** Past this calibration error, two decimal places would mislead without a warning. */
 const ROUGH_IN = 0.4;
 
@@ -26,13 +31,17 @@ export function askTab(match) {
   let single = "";
   /** A question from the game's whole list. @type {Question | null} */
   let custom = null;
-  /** @type {number | null} */
-  let range_in = null;
+  /** The range last typed for each unit or lone model, and under "" for any. @type {Map<string, number>} */
+  const ranges_in = new Map();
 
   const models = () => tapped.flatMap((id) => match.members(id));
   const partyOf = (/** @type {Model} */ model) => (mode === "units" && model.unit) || model.id;
   const about = (/** @type {string} */ ask) => questionAbout(match, ask, models(), mode === "units");
-  const withRange = () => (range_in === null ? {} : { [`range_${lengths.unit}`]: lengths.shown(range_in) });
+  const asker = () => models()[0].unit ?? models()[0].id;
+  const rangeIn = () => ranges_in.get(asker()) ?? ranges_in.get("") ?? USUAL_RANGE_IN[match.rules.length_unit];
+
+  /** The rules give each model's view, and a unit sees what any of its models does. */
+  const isUnitsView = () => !custom && single === "view" && mode === "units" && Boolean(models().at(0)?.unit);
 
   /** @param {Point} at */
   function tap(at) {
@@ -47,33 +56,56 @@ export function askTab(match) {
   /** @returns {Question[]} */
   function questions() {
     if (custom) return lacking(match, custom).length ? [] : [custom];
+    if (isUnitsView()) return match.members(asker()).map(({ id }) => ({ ask: "view", from: id }));
     if (models().length === 1) return single in match.rules.questions ? [about(single)] : [];
     if (!models().length) return [];
-    return [
-      about("distance"),
-      ...(range_in === null ? [] : [{ ...about("range"), ...withRange() }]),
-      about("sight"),
-      about("arc"),
-    ];
+    return [about("distance"), { ...about("range"), range_in: rangeIn() }, about("sight"), about("arc")];
   }
 
   /** @returns {Shape[]} */
   function ring() {
-    if (single !== "ring" || custom || !range_in || models().length !== 1) return [];
-    const runs = rangeRing(match.members(partyOf(models()[0])), range_in);
+    if (single !== "ring" || custom || models().length !== 1) return [];
+    const runs = rangeRing(match.members(partyOf(models()[0])), rangeIn());
     const toCentre = (/** @type {Point} */ [x, y]) =>
       Math.hypot(x - match.table.mat.width_in / 2, y - match.table.mat.depth_in / 2);
     const at_in = runs.flat().reduce((best, point) => (toCentre(point) < toCentre(best) ? point : best));
     const lines = runs.map((points_in) => ({ shape: "line", points_in, tone: "from" }));
-    return [...lines, { shape: "label", at_in, text: `${lengths.shown(range_in)} ${lengths.unit}`, tone: "from" }];
+    return [...lines, { shape: "label", at_in, text: lengths.brief(rangeIn()), tone: "from" }];
+  }
+
+  /** Between two parties, everything at once: the open answer in full, and the others faintly. */
+  function draw() {
+    const parties = custom ? [custom.from ?? custom.unit, custom.to] : models().map(partyOf);
+    const [askers = [], targets = []] = parties.map((id) => (id ? match.members(id) : []));
+    const marks = [
+      ...askers.map((model) => modelMark(model, "from")),
+      ...targets.map((model) => modelMark(model, "to")),
+    ];
+    if (isUnitsView()) {
+      const shapes = answers.outcomes.flatMap(({ answer }) => answer?.overlay ?? []);
+      stage.drawShapes(
+        [],
+        [],
+        shapes.filter(({ tone }) => tone === "yes"),
+      );
+      return stage.mark(marks);
+    }
+    if (custom || !targets.length) {
+      stage.drawShapes([...answers.shapes, ...ring()]);
+      return stage.mark(answers.shapes.length ? [] : marks);
+    }
+    const { found, open } = answers;
+    const shapes = answers.shapes.filter(({ shape }) => shape !== "label" || !TAPES.includes(open));
+    stage.drawShapes(shapes, background(found, open, askers, rangeIn()));
+    stage.mark([...marks, ...caption(found, askers, match.table.models)]);
   }
 
   function rangeField() {
     return lengthField(
       "Range",
-      range_in,
+      rangeIn(),
       match.showing((inches) => {
-        range_in = inches;
+        if (inches) ranges_in.set(asker(), inches).set("", inches);
         if (models().length === 2) answers.open = "range";
       }),
     );
@@ -94,11 +126,17 @@ export function askTab(match) {
     return segments(
       labels,
       single,
-      match.showing((name) => {
-        single = name === single ? "" : name;
-        if (single === "ring") range_in ||= USUAL_RANGE_IN;
-      }),
+      match.showing((name) => (single = name === single ? "" : name)),
     );
+  }
+
+  /** @param {string} name */
+  function unitsView(name) {
+    const problem = answers.outcomes.find((outcome) => outcome.problem)?.problem;
+    if (problem) return remedy(match, problem);
+    return [
+      h("p", { className: "why" }, `The shaded ground is seen by some model of ${name}. Tap a target for a ruling.`),
+    ];
   }
 
   /** @returns {Child[]} */
@@ -127,7 +165,7 @@ export function askTab(match) {
       title,
       rough,
       !second && singleChoices(first),
-      ...answers.render((second || single === "ring") && rangeField()),
+      ...(isUnitsView() ? unitsView(from) : answers.render((second || single === "ring") && rangeField())),
       questionList(),
     ];
   }
@@ -145,20 +183,14 @@ export function askTab(match) {
       );
       if (mode === "points") return [modes, ...points.render()];
       answers.ask(questions());
-      stage.drawShapes([...answers.shapes, ...ring()]);
-      const parties = custom ? [custom.from ?? custom.unit, custom.to] : models().map(partyOf);
-      stage.mark(
-        parties.flatMap((id, index) =>
-          (id ? match.members(id) : []).map((model) => modelMark(model, index ? "to" : "from")),
-        ),
-      );
+      draw();
       if (!custom) return [modes, ...partiesPanel()];
       const done = button(
         "Done",
         match.showing(() => (custom = null)),
       );
-      const [[tiles, ...details], [form, ...options]] = [answers.render(), questionForm(match, custom)];
-      return [h("div", { className: "beside" }, questionList(), done), tiles, form, ...details, ...options];
+      const [[tiles, sentence, ...details], [form, ...options]] = [answers.render(), questionForm(match, custom)];
+      return [h("div", { className: "beside" }, questionList(), done), tiles, sentence, form, ...details, ...options];
     },
   };
 }

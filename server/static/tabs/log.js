@@ -1,12 +1,13 @@
 // The turn, the timeline, and the feed of what has happened.
 
 import { API, get } from "../common/api.js";
-import { button, fill, h, row, textInput } from "../common/dom.js";
+import { button, fill, h, row, segments, textInput } from "../common/dom.js";
 import { apart, centreOf } from "../common/geometry.js";
+import { lengths, plain, spoken } from "../common/words.js";
 
 /** @import { Match } from "../game/match.js" */
 
-const FEED_LENGTH = 200;
+const PAGE_LENGTH = 200;
 const UNDOABLE = ["state", "correction", "turn", "note", "ruling"];
 /** Less than this is the camera's error, not a move. */
 const LEAST_TRAIL_IN = 0.4;
@@ -30,13 +31,37 @@ function feedLine(match, { number, time, kind, text, undone }) {
     h(
       "span",
       {},
-      text,
+      kind === "note" ? text : plain(text),
       kind === "ruling" && h("a", { href: `${API}${match.path}/evidence/${number}`, target: "_blank" }, "Picture"),
     ),
     match.isPlayer &&
       UNDOABLE.includes(kind) &&
       button(undone ? "Redo" : "Undo", () => match.write(reverse, undefined, { entry: number, anyone: true }), "quiet"),
   );
+}
+
+/** The newest first. @param {Match} match @param {number} pages */
+async function newestEntries(match, pages) {
+  /** @type {Entry[]} */
+  const entries = [];
+  for (let page = 0; page < pages && entries.length === page * PAGE_LENGTH; page++) {
+    const before = page ? `&before=${entries[entries.length - 1].number}` : "";
+    entries.push(...(await get(`${match.path}/entries?newest_first=true&limit=${PAGE_LENGTH}${before}`)));
+  }
+  return entries;
+}
+
+/** Handing the turn to another side begins its phases again. A second tap leaves it nobody's. @param {Match} match */
+function whoseTurn(match) {
+  const { clock } = match.live.board;
+  const give = (/** @type {string} */ side) =>
+    match.setClock({
+      ...clock,
+      side: side === clock.side ? null : side,
+      phase: clock.phase && clock.side && side !== clock.side ? match.rules.phases[0] : clock.phase,
+    });
+  const labels = Object.fromEntries(match.sides.map((side) => [side, `${spoken(side)}’s turn`]));
+  return segments(labels, clock.side ?? "", give);
 }
 
 /**
@@ -49,8 +74,17 @@ export function logTab(match) {
   let states = [];
   /** @type {Shape[]} */
   let moves = [];
-  let loaded = 0;
+  let loaded = "";
+  let pages = 1;
   let scrubbed = 0;
+  const sides = h("div");
+  const earlier = Object.assign(
+    button(
+      "Earlier events",
+      match.showing(() => pages++),
+    ),
+    { hidden: true },
+  );
   const slider = h("input", { type: "range", min: 0, "aria-label": "Timeline", oninput: scrub });
   const position = h("span", { className: "hint" });
   const timeline = h("div", { className: "timeline" }, slider, position);
@@ -68,19 +102,17 @@ export function logTab(match) {
     match.rules.phases.length > 0 && button("Next phase", () => match.write("next-phase")),
   );
 
+  const wanted = () => String([match.live.number, match.reconnections, lengths.unit, pages]);
+
   async function load() {
-    const number = (loaded = match.live.number);
+    const mine = (loaded = wanted());
     /** @type {[State[], Entry[]]} */
-    const [allStates, entries] = await Promise.all([
-      get(`${match.path}/states`),
-      get(`${match.path}/entries?newest_first=true&limit=${FEED_LENGTH}`),
-    ]).catch((error) => {
-      loaded = 0;
-      throw error;
-    });
-    if (number !== loaded) return;
+    const [allStates, entries] = await Promise.all([get(`${match.path}/states`), newestEntries(match, pages)]);
+    if (mine !== loaded) return;
     [states, moves] = [allStates, match.past ? moves : []];
     fill(feed, ...entries.filter(({ of }) => of === null).map((entry) => feedLine(match, entry)));
+    fill(sides, match.sides.length > 1 && whoseTurn(match));
+    earlier.hidden = entries.at(-1)?.number === 1;
     match.changed();
   }
 
@@ -98,13 +130,13 @@ export function logTab(match) {
 
   return {
     render() {
-      if (loaded !== match.live.number) load();
+      if (loaded !== wanted()) load();
       const index = states.findLastIndex(({ entry }) => entry <= match.game.number);
       Object.assign(slider, { max: states.length - 1, disabled: states.length < 2 });
       if (!slider.matches(":active")) slider.valueAsNumber = Math.max(0, index);
       position.textContent = states.length ? `State ${index + 1} of ${states.length}` : "No states yet";
       match.stage.drawShapes(moves);
-      return match.isPlayer ? [turns, timeline, note, feed] : [timeline, feed];
+      return match.isPlayer ? [turns, sides, timeline, note, feed, earlier] : [timeline, feed, earlier];
     },
     leave() {
       moves = [];

@@ -1,7 +1,9 @@
 // Editing the chosen models, and their unit if they are the whole of one.
 
 import { button, fold, grid, h, hint, labelled, row, select, textInput } from "../common/dom.js";
+import { centreOf } from "../common/geometry.js";
 import { iconButton } from "../common/icons.js";
+import { notify } from "../common/notices.js";
 import { counted, lengths, nameOf } from "../common/words.js";
 import { baseField, lengthField, pickFront, sideField } from "../forms/fields.js";
 import { resolved, schemaForm } from "../forms/schema.js";
@@ -12,7 +14,7 @@ import { openRegiment } from "./regiment.js";
 
 const NUDGE_IN = 0.1;
 const TURN_DEG = 5;
-const NUDGES = { "←": [-1, 0], "↑": [0, 1], "↓": [0, -1], "→": [1, 0] };
+const NUDGES = { "←": [-1, 0], "↑": [0, -1], "↓": [0, 1], "→": [1, 0] };
 /** @type {Record<string, string>} */
 const DOUBTS = {
   hidden: "partly hidden",
@@ -39,6 +41,8 @@ export function modelsEditor(match, models, choose) {
   /** @param {string} action @param {Values} fields */
   const apply = (action, fields = {}) => match.correct({ do: action, models: ids, ...fields });
   const editUnit = (/** @type {Values} */ fields) => match.correct({ do: "edit_unit", unit: unitId, ...fields });
+  const nudge = (/** @type {number[]} */ onScreen) =>
+    apply("move", { by_in: match.stage.wayFrom(centreOf(models[0]), onScreen).map((part) => part * NUDGE_IN) });
   const units = [["", "—"], ...match.units.map(({ id }) => [id, nameOf(match.table, id)])];
   const traits = traitForms(match, models, unit);
 
@@ -87,13 +91,11 @@ export function modelsEditor(match, models, choose) {
     fold(
       "Nudge and arrange",
       row(
-        ...Object.entries(NUDGES).map(([arrow, way]) =>
-          button(arrow, () => apply("move", { by_in: way.map((part) => part * NUDGE_IN) })),
-        ),
+        ...Object.entries(NUDGES).map(([arrow, onScreen]) => button(arrow, () => nudge(onScreen))),
         button("↺", () => apply("move", { turn_deg: TURN_DEG })),
         button("↻", () => apply("move", { turn_deg: -TURN_DEG })),
       ),
-      hint(`${lengths.text(NUDGE_IN)} or ${TURN_DEG}° a tap, as on the map.`),
+      hint(`${lengths.brief(NUDGE_IN)} or ${TURN_DEG}° a tap.`),
       row(
         ...(models.length === 1 ? pairButtons(match, ids[0]) : []),
         button("As a regiment", () => openRegiment(match, models, choose, unit)),
@@ -130,11 +132,12 @@ function pairButtons(match, id) {
     const other = await pickThing(match.stage, prompt, (at) => match.stage.modelAt(at, others));
     if (!other) return;
     const declared = match.table.contacts.some((pair) => pair.includes(id) && pair.includes(other.id));
-    await match.correct({ do: action, models: [id, other.id], ...(action === "contact" && { touching: !declared }) });
+    const touching = action === "contact" ? !declared : undefined;
+    notify((await match.correct({ do: action, models: [id, other.id], touching })).text);
   };
   return [
     button("Swap", () => withAnother("swap", "Tap the model that it was taken for.")),
-    button("In contact", () => withAnother("contact", "Tap the model that it touches.")),
+    button("In contact", () => withAnother("contact", "Tap the model that it touches, or no longer does.")),
   ];
 }
 

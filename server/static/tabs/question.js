@@ -1,7 +1,7 @@
 // Any question of the game, as a form from its schema.
 
 import { fold, hint } from "../common/dom.js";
-import { lengths, plain, spoken } from "../common/words.js";
+import { plain, withoutUnit } from "../common/words.js";
 import { idFor } from "../forms/ids.js";
 import { resolved, schemaForm } from "../forms/schema.js";
 
@@ -51,10 +51,8 @@ export function lacking(match, question) {
  */
 export function questionForm(match, question) {
   const { description, arguments: schema } = match.rules.questions[question.ask];
-  const otherUnit = lengths.unit === "in" ? "range_cm" : "range_in";
-  const names = Object.keys(schema.properties).filter(
-    (name) => name !== "ask" && (name !== otherUnit || name in question),
-  );
+  const isRepeat = (/** @type {string} */ name) => name === "range_cm" && "range_in" in schema.properties;
+  const names = Object.keys(schema.properties).filter((name) => name !== "ask" && !isRepeat(name));
   const isMain = (/** @type {string} */ name) =>
     schema.required?.includes(name) || /^to|^at_|^range_|^objective/.test(name);
   /** @param {string} name @param {unknown} value */
@@ -65,7 +63,7 @@ export function questionForm(match, question) {
   };
   const form = (/** @type {string[]} */ these) => schemaForm(match, schema, question, change, { names: these });
   const optional = names.filter((name) => !isMain(name));
-  const needed = lacking(match, question).map((name) => spoken(name.replace(/_in$/, "")).toLowerCase());
+  const needed = lacking(match, question).map((name) => withoutUnit(name).toLowerCase());
   return [
     form(names.filter(isMain)),
     needed.length > 0 && hint(`Still needed: ${needed.join(", ")}.`),

@@ -55,7 +55,9 @@ export async function openSavedArmies(match) {
       { className: "stack" },
       grid(labelled("Army name", name), labelled("Side", side)),
       button("Save this army", save, "main"),
-      hint("An army that you bring waits in reserve. The next photo knows its units by their bases and paint."),
+      hint(
+        "An army that you bring is found among the proposed units, by its bases and paint. The rest waits in reserve for a later photo.",
+      ),
       list,
     ),
   ]);

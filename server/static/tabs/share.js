@@ -3,7 +3,7 @@
 import { API, send } from "../common/api.js";
 import { button, grid, h, hint, labelled, link, photoButton } from "../common/dom.js";
 import { spoken } from "../common/words.js";
-import { addPhotos } from "../game/photos.js";
+import { addPhotos, placePhotosByHand } from "../game/photos.js";
 
 /** @import { Match } from "../game/match.js" */
 
@@ -75,7 +75,10 @@ export function shareTab(match) {
       ...(match.isPlayer
         ? [
             h("h2", {}, "Pictures"),
-            photoButton("Upload photos", (files) => addPhotos(match, files)),
+            grid(
+              photoButton("Upload photos", (files) => addPhotos(match, files)),
+              photoButton("Place by corners", (files) => placePhotosByHand(match, files)),
+            ),
             ...cameraControls(match),
           ]
         : []),

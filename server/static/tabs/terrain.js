@@ -1,19 +1,20 @@
 // Outlining terrain, placing objectives and zones, and editing them.
 
 import { isRefusal, post } from "../common/api.js";
-import { button, fold, grid, h, hint, item, labelled, row, select } from "../common/dom.js";
-import { disc, encloses, rectangle } from "../common/geometry.js";
+import { button, fold, grid, h, hint, item, labelled, row, select, svg } from "../common/dom.js";
+import { apart, disc, encloses, middleOf, rectangle } from "../common/geometry.js";
 import { iconButton } from "../common/icons.js";
 import { waitFor } from "../common/notices.js";
 import { lengths, spoken } from "../common/words.js";
 import { lengthField } from "../forms/fields.js";
 import { schemaForm } from "../forms/schema.js";
+import { toPixel } from "../stage/camera.js";
 import { areaMark, handleMark } from "../stage/marks.js";
 import { pickPoint, pickPoints } from "../stage/picking.js";
 
 const OBJECTIVE_MM = 40;
-/** An outline with more corners than this is dragged only as a whole. */
-const MOST_HANDLES = 16;
+/** Until the view is zoomed so that its corners are this far apart, an outline is dragged only as a whole. */
+const LEAST_SIDE_PX = 28;
 /** A zone's corner this near the mat's edge is put on it. */
 const SNAP_IN = 1.5;
 
@@ -27,10 +28,18 @@ export function terrainTab(match) {
   const edit = (/** @type {Values} */ fields) => match.correct({ do: "put_terrain", id: chosenId, ...fields });
   const add = async (/** @type {Values} */ fields) =>
     choose((await match.correct({ do: "put_terrain", ...fields })).created[0]);
-  const handlesOf = (/** @type {Point[]} */ outline) => (outline.length > MOST_HANDLES ? [] : outline);
+
+  /** @param {Point[]} outline */
+  function handlesOf(outline) {
+    const pixels = outline.map((corner) => toPixel(stage.camera, corner));
+    const round_px = pixels.reduce((sum, pixel, index) => sum + apart(pixel, pixels.at(index - 1) ?? pixel), 0);
+    return round_px >= LEAST_SIDE_PX * outline.length ? outline : [];
+  }
 
   function markOutline(outline = chosen()?.outline_in ?? []) {
-    stage.mark([areaMark(outline, "chosen"), ...handlesOf(outline).map((corner) => handleMark(corner, "", 5))]);
+    const handles = (/** @type {Camera} */ camera) =>
+      svg("g", {}, ...handlesOf(outline).map((corner) => handleMark(corner, "", 5)(camera)));
+    stage.mark([areaMark(outline, "chosen"), handles]);
   }
 
   async function draw(prompt = "Tap its corners, or trace round it.") {
@@ -73,8 +82,12 @@ export function terrainTab(match) {
    */
   function grab(start) {
     const outline = chosen()?.outline_in ?? [];
-    const held = handlesOf(outline).find((corner) => stage.touches(start, corner));
-    if (!held && !encloses(outline, start)) return null;
+    if (!outline.length) return null;
+    const middle = middleOf(outline);
+    const [nearest] = [middle, ...handlesOf(outline)].sort((one, other) => apart(one, start) - apart(other, start));
+    const isOnIt = stage.touches(start, nearest);
+    if (!isOnIt && !encloses(outline, start)) return null;
+    const held = isOnIt && nearest !== middle && nearest;
     let outline_in = outline;
     return {
       move([x, y]) {
@@ -116,6 +129,7 @@ export function terrainTab(match) {
         button("Draw it again", () => draw()),
         button("Delete", () => match.correct({ do: "remove_terrain", id }), "no"),
       ),
+      hint("Drag it to move it. Zoom in to drag its corners."),
       hasTraits && fold("Traits", schemaForm(match, terrain_traits, traits, setTrait, { usual: terrain_kinds[kind] })),
     ];
   }

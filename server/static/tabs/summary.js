@@ -1,0 +1,81 @@
+// All that is asked of two parties, in one quiet picture: the telling part of each answer, and a few words.
+
+import { apart, centreOf } from "../common/geometry.js";
+import { findings, headline, toneOf } from "../common/words.js";
+import { captionMark } from "../stage/caption.js";
+
+/** @typedef {Record<string, Answer | undefined>} Found By the question's name. */
+
+const VERDICT_TONES = ["yes", "no", "doubt"];
+const REACH_DEGS = Array.from({ length: 9 }, (_, step) => 5 * step - 20);
+/** @type {Record<string, Record<string, string>>} */
+const WORDS = {
+  range: { yes: "In range", no: "Out of range", too_close: "Range in doubt" },
+  sight: { yes: "In sight", no: "Out of sight", too_close: "Sight in doubt" },
+  cover: { yes: "In cover", no: "No cover", none: "No cover", 0: "No cover" },
+};
+
+/** The ends of the line that was measured, the asker's first. @param {Answer | undefined} answer @param {Model[]} askers */
+function tapeOf(answer, askers) {
+  const points = answer?.overlay.findLast(({ shape }) => shape === "line")?.points_in;
+  const fromAskers = (/** @type {number[]} */ end) => Math.min(...askers.map((model) => apart(centreOf(model), end)));
+  return points && [points[0], points[points.length - 1]].sort((one, other) => fromAskers(one) - fromAskers(other));
+}
+
+/**
+ * A short curve across the tape's way, where the range runs out.
+ * @param {Answer} range
+ * @param {Model[]} askers
+ * @param {number} range_in
+ * @returns {Shape[]}
+ */
+function reach(range, askers, range_in) {
+  const tape = tapeOf(range, askers);
+  if (!tape || !apart(tape[0], tape[1])) return [];
+  const [[x, y], [toX, toY]] = tape;
+  const points_in = REACH_DEGS.map((turn) => Math.atan2(toY - y, toX - x) + (turn * Math.PI) / 180).map((angle) => [
+    x + range_in * Math.cos(angle),
+    y + range_in * Math.sin(angle),
+  ]);
+  return [{ shape: "line", points_in, dashed: true, tone: range.verdict.replace("too_close", "doubt") }];
+}
+
+/**
+ * What is drawn faintly behind the open answer: of each of the others, only what bears its verdict.
+ * @param {Found} found
+ * @param {string} open
+ * @param {Model[]} askers
+ * @param {number} range_in
+ */
+export function background(found, open, askers, range_in) {
+  const of = (/** @type {string} */ name) => (name !== open && found[name]?.overlay) || [];
+  const verdicts = (/** @type {string} */ name, /** @type {string[]} */ ...kinds) =>
+    of(name).filter(({ shape, tone = "" }) => kinds.includes(shape) && VERDICT_TONES.includes(tone));
+  return [
+    ...verdicts("arc", "area"),
+    ...verdicts("sight", "line", "area", "circle").filter(({ dashed, tone }) => !dashed || tone !== "yes"),
+    ...of("distance").filter(({ shape }) => shape === "line"),
+    ...(found.range ? reach(found.range, askers, range_in) : []),
+  ];
+}
+
+/** @param {Found} found @param {Model[]} askers @param {Model[]} everyone */
+export function caption({ distance, range, sight, arc }, askers, everyone) {
+  const tape = tapeOf(distance, askers);
+  if (!distance || !tape) return [];
+  const cover = sight && sight.verdict !== "no" && findings(sight).find(({ name }) => name === "cover")?.text;
+  const lines = [
+    { text: headline(distance), tone: "" },
+    range && { text: WORDS.range[range.verdict], tone: toneOf(range) },
+    sight && { text: WORDS.sight[sight.verdict], tone: toneOf(sight) },
+    cover && { text: WORDS.cover[cover] ?? `Cover: ${cover}`, tone: "" },
+    arc && arc.arc !== "all" && { text: `Arc: ${headline(arc).toLowerCase()}`, tone: toneOf(arc) },
+  ];
+  return [
+    captionMark(
+      lines.flatMap((line) => line || []),
+      tape,
+      everyone.map(centreOf),
+    ),
+  ];
+}

@@ -1,0 +1,103 @@
+"""Joining by a QR code, losing the server, and streaming, in the browser."""
+
+import io
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from support.flat import ground, photo_of
+from support.page import expect, only_on
+from support.serving import TYPED, running
+from support.streams import streaming, wait_until
+from tapeless.datasets.rigs import close_up
+from tapeless.play.setup import Setup
+from tapeless.play.table_camera import TableCamera
+from tapeless.server.app import create_app
+from tapeless.server.keys import Keys
+
+A, B = ((model["x_in"], model["y_in"]) for model in TYPED["models"])
+STREAM = {"width": 960, "height": 540}
+
+
+def picture_of(shown, **options):
+    return np.asarray(Image.open(io.BytesIO(shown.screenshot(**options))).convert("RGBA"))
+
+
+@only_on("laptop")
+def test_each_qr_code_opens_the_game_in_its_role(player, invite):
+    player.open_typed(TYPED)
+    player.press("Share")
+    for role, tabs in {"player": 5, "spectator": 3}.items():
+        player.press(player.page.get_by_text(f"Invite a {role}"))
+        code = player.page.get_by_alt_text(f"QR code for a {role}")
+        code.evaluate("(image) => image.decode()")
+        link = urlsplit(cv2.QRCodeDetectorAruco().detectAndDecode(picture_of(code)[..., :3].copy())[0])
+
+        guest = invite("phone", role=None)
+        assert guest.page.goto("/").status == 401
+        guest.page.goto(f"{link.path}?{link.query}")  # this server listens on loopback, not at the link's address
+        expect(guest.page.locator("nav button")).to_have_count(tabs)
+        assert guest.page.url == player.page.url
+        guest.tap(A, B)
+        expect(guest.page.locator(".tile.distance strong")).to_have_text("4.00 in")
+        guest.page.context.close()
+        assert guest.errors == []
+
+
+def test_a_phone_outlasts_the_server(invite, club_keys, tmp_path):
+    with running(create_app(Setup(), tmp_path, club_keys)) as address:
+        phone = invite("phone", address=address)
+        phone.open_typed(TYPED)
+        places = [phone.place_of(point_in) for point_in in (A, B)]
+    page, port = phone.page, urlsplit(address).port
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    for place in places:
+        phone.tap_screen(place)
+    expect(page.get_by_text("Is the laptop awake")).to_be_visible()
+
+    with running(create_app(Setup(), tmp_path, club_keys), port):
+        expect(page.locator(".tile.distance strong")).to_have_text("4.00 in")
+        phone.api("/notes", {"text": "Back again"})
+        phone.press("Log")
+        expect(page.locator(".feed .note")).to_contain_text("Back again")
+    with running(create_app(Setup(), tmp_path, Keys()), port):
+        expect(page.get_by_text("Scan the new QR code")).to_be_visible()
+    page.context.close()
+
+
+@only_on("laptop")
+def test_the_overlay_lies_on_the_video_and_follows_the_next_game(player, browser, club_address, club_keys):
+    player.open_typed(TYPED)
+    obs = browser.new_page(viewport=STREAM, base_url=club_address)
+    obs.goto(f"/api/v1/games/current/video?key={club_keys.of['spectator']}", wait_until="commit")
+    obs.wait_for_function("() => document.querySelector('img')?.naturalWidth === 1920")
+    video = picture_of(obs)
+
+    obs.goto("/overlay")
+    expect(obs.locator("[data-model]")).to_have_count(2)
+    box = obs.locator("[data-model=b]").bounding_box()
+    red, _, blue, _ = video[round(box["y"] + box["height"] / 2), round(box["x"] + box["width"] / 4)].tolist()
+    assert blue > red + 30
+    player.open_typed(TYPED | {"models": TYPED["models"][:1]})
+    expect(obs.locator("[data-model]")).to_have_count(1)
+    obs.close()
+
+
+def test_a_game_begins_from_the_camera(invite, club_keys, tmp_path):
+    frame = photo_of(ground(around=210), close_up((15, 11), 36, 15, size_px=(800, 600)))
+    with streaming(cv2.imencode(".jpg", frame)[1].tobytes(), fps=5) as stream:
+        app = create_app(Setup(), tmp_path, club_keys, TableCamera(stream.address))
+        app.state.club.begin(Setup())
+        with running(app) as address:
+            player = invite("laptop", address=address)
+            page = player.page
+            page.goto("/")
+            wait_until(lambda: page.request.get("/api/v1/camera").json()["state"] != "starting")
+            player.type("Or any size", "30x22")
+            player.press(page.get_by_role("button", name="Use the camera"), "Start the game", "Share")
+            player.press("Stop following the camera")
+            expect(player.button("Follow with the camera")).to_be_visible()
+            page.context.close()
+    assert player.errors == []
