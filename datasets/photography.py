@@ -10,7 +10,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from ..calibration.calibration import corners_in
-from ..calibration.camera import Camera
+from ..calibration.camera import FULL_FRAME_DIAGONAL_MM, Camera
 from ..core.arrays import Floats, Ints, Mask, Pixels
 from ..core.files import write_bytes
 from ..core.table import Table
@@ -24,7 +24,6 @@ LEAST_SHOWN = 0.4
 """A model is hidden when it covers fewer pixels than this share of its footprint."""
 BLUR_PX, NOISE_LEVELS = 0.7, 1.5
 JPEG_QUALITY = 82
-FULL_FRAME_DIAGONAL_MM = 43.27
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask
 from ..core.bases import Base, Oval, Rect, Round, outline_in
+from ..core.groups import linked_groups
 from ..core.lengths import MM_PER_IN
 from ..core.table import Doubt
 from .sightings import Sighting
@@ -119,16 +120,4 @@ def near_pairs(footprints: Sequence[Footprint], gap_in: float) -> tuple[Ints, In
 
 def groups(count: int, first: Ints, second: Ints, linked: Mask) -> list[list[int]]:
     """The sets of indices that the linked pairs join, each in order."""
-    leader = list(range(count))
-
-    def top(index: int) -> int:
-        while leader[index] != index:
-            leader[index] = index = leader[leader[index]]
-        return index
-
-    for a, b in zip(first[linked].tolist(), second[linked].tolist(), strict=True):
-        leader[top(a)] = top(b)
-    found: dict[int, list[int]] = {}
-    for index in range(count):
-        found.setdefault(top(index), []).append(index)
-    return list(found.values())
+    return sorted(linked_groups(range(count), zip(first[linked].tolist(), second[linked].tolist(), strict=True)))
