@@ -6,7 +6,7 @@ import socket
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..core.files import MAX_TEXT_BYTES
@@ -21,6 +21,10 @@ SPECTATOR_BYTES = 3_000_000
 COOKIE_S = 7 * 24 * 3600
 NO_KEY = "This table is private. Scan the QR code that the laptop shows: it changes whenever tapeless starts."
 
+_NO_KEY_PAGE = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    f'<meta name="color-scheme" content="dark"><title>tapeless</title><h1>tapeless</h1><p>{NO_KEY}</p></html>'
+)
 _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
 _HOST = re.compile(r"(.+?)(?::[0-9]{1,5})?")
 _QUESTION = re.compile(r"/api/v1/(drawings|(games|tables)/[^/]+/(ask|answers|measure|overlay))")
@@ -67,7 +71,7 @@ class Guard:
             return problem("foreign", "tapeless answers only its own page, at its own address.")
         if role is None:
             is_browsing = "text/html" in request.headers.get("accept", "")
-            response = PlainTextResponse(NO_KEY, 401) if is_browsing else problem("no_key", NO_KEY)
+            response = HTMLResponse(_NO_KEY_PAGE, 401) if is_browsing else problem("no_key", NO_KEY)
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
         is_question = request.method == "POST" and _QUESTION.fullmatch(request.scope["path"])

@@ -54,7 +54,8 @@
  * @typedef {{id: string, table: Table, corners_px: Point[] | null, calibration: Camera & {adrift: boolean}}} HeldTable
  * @typedef {{number: number, entry: number, until: number}} State
  * @typedef {{name: string, game: string | null, state: string, message: string}} CameraStatus
- * @typedef {{role: string, camera: CameraStatus | null, invitations: Record<string, string> | null}} Session
+ * @typedef {{role: string, current: string | null, camera: CameraStatus | null,
+ *   invitations: Record<string, string> | null}} Session
  */
 
 /**

@@ -228,3 +228,10 @@ def test_a_table_is_drawn_for_any_camera(client):
     vast = {"shape": "circle", "centre_in": [5, 7], "radius_in": 1e300}
     sent = {"camera": camera, "table": TYPED, "shapes": [vast]}
     assert_problem(client.post("/drawings", json=sent), 422, "refused", "further than")
+
+
+def test_entries_are_read_backwards_a_page_at_a_time(client):
+    game = typed_game(client)
+    last = [client.post(f"{game}/notes", json={"text": text}).json()["entry"] for text in "abcd"][-1]
+    page = client.get(f"{game}/entries", params={"newest_first": True, "before": last["number"], "limit": 2})
+    assert [entry["text"] for entry in page.json()] == ["c", "b"]

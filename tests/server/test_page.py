@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support.demo_photo import CORNERS_PX, MAT, MODEL_COUNT, PHOTO, PLACES_IN
-from support.page import expect, length_shown, model_near
+from support.demo_photo import CORNERS_PX, MAT, PHOTO, PLACES_IN
+from support.page import expect, length_shown, model_near, only_on
 
 PHOTO_PX = (1920, 1080)
 LONER, TROOPER, SCOUT = PLACES_IN
@@ -31,8 +31,12 @@ def scanned(invite):
 def begin(player, scanned, rules="wh40k"):
     game = player.page.request.post("/api/v1/games", data={"table": scanned, "game": rules}).json()
     player.page.goto(f"/?game={game['id']}")
-    expect(player.page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+    expect_models(player.page, game["board"]["table"])
     return game["board"]["table"]
+
+
+def expect_models(page, table, more=0):
+    expect(page.locator("[data-model]")).to_have_count(len(table["models"]) + more)
 
 
 def test_a_first_distance_takes_six_taps_at_most_and_the_game_resumes(player):
@@ -55,8 +59,8 @@ def test_a_first_distance_takes_six_taps_at_most_and_the_game_resumes(player):
     player.press("in")
     assert length_shown(page.locator(".tile.distance strong"), "cm") == pytest.approx(truth_in * 2.54, abs=0.4)
 
-    player.press("All games", page.get_by_text(f"{MODEL_COUNT} models").first)
-    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+    player.press("All games", page.get_by_text(f"{len(table['models'])} models").first)
+    expect_models(page, table)
 
 
 def test_corners_are_dragged_under_a_magnifier(player):
@@ -72,6 +76,17 @@ def test_corners_are_dragged_under_a_magnifier(player):
     assert all(model_near(table, place) for place in PLACES_IN)
 
 
+@only_on("phone")
+def test_with_no_corners_the_bases_give_the_scale(player, tmp_path):
+    Image.open(PHOTO).crop((330, 400, 1000, 850)).save(part := tmp_path / "part.jpg", quality=95)
+    player.page.goto("/")
+    player.give_photo("Take a photo", part)
+    player.press("Bases", "25", "32", "40")
+    expect(player.page.get_by_label("Bases (mm)")).to_have_value("25, 32, 40")
+    player.press("Scan again")
+    expect(player.page.get_by_text("bases alone")).to_be_visible()
+
+
 def test_armies_are_corrected_saved_and_undone(player, scanned):
     page, before = player.page, begin(player, scanned, "t9a")
     player.press("Armies")
@@ -81,10 +96,10 @@ def test_armies_are_corrected_saved_and_undone(player, scanned):
     expect(page.locator(".pieces text", has_text="<img")).to_be_visible()
     expect(page.locator("img")).to_have_count(0)
 
-    player.press("Moved")
-    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {"moved": True})
+    player.press("Moved", "Fleeing")
+    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {"moved": True, "fleeing": True})
     player.press("Log", "Next turn")
-    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {})
+    player.table_when(lambda table: model_near(table, TROOPER)["traits"] == {"fleeing": True})
 
     player.press("Armies", "Models")
     player.tap(LONER)
@@ -92,7 +107,7 @@ def test_armies_are_corrected_saved_and_undone(player, scanned):
     moved = player.table_when(lambda table: model_near(table, (36, 12)))
     assert model_near(moved, (36, 12))["id"] == model_near(before, LONER)["id"]
     player.press("Delete")
-    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT - 1)
+    expect_models(page, before, -1)
     player.press("Undo", "Undo")
     player.table_when(lambda table: model_near(table, LONER))
 
@@ -101,7 +116,7 @@ def test_armies_are_corrected_saved_and_undone(player, scanned):
     expect(page.get_by_role("heading", name="25 models")).to_be_visible()
     player.press("Done", "Add a model")
     player.tap((16, 24))
-    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT + 26)
+    expect_models(page, before, 26)
     player.press("Done", "Lasso")
     player.drag((3, 20), (19, 20), (19, 28), (3, 28))
     expect(page.get_by_role("heading", name="26 models")).to_be_visible()
@@ -149,7 +164,7 @@ def test_drawn_terrain_blocks_sight_and_a_missing_front_is_asked_for(player, sca
 
 def test_every_kind_of_question(player, scanned):
     page = player.page
-    begin(player, scanned, "antares2")
+    table = begin(player, scanned, "antares2")
     player.tap(TROOPER)
     player.press("Cohesion")
     expect(page.locator(".tile.cohesion strong")).to_have_text(re.compile("Yes|No|Too close"))
@@ -181,16 +196,17 @@ def test_every_kind_of_question(player, scanned):
     assert photo.bounding_box()["width"] == pytest.approx(3 * width, rel=0.1)
     player.press("Map")
     expect(photo).to_be_hidden()
-    expect(page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
+    expect_models(page, table)
 
 
 def test_a_close_call_is_photographed_again_and_rolled_off(player, scanned, tmp_path):
     page = player.page
-    begin(player, scanned)
+    table = begin(player, scanned)
     player.tap(TROOPER, SCOUT)
     player.type("Range (in)", length_shown(page.locator(".tile.distance strong")))
-    expect(page.locator(".tile.range strong")).to_have_text("Too close to call")
+    expect(page.locator(".tile.range strong")).to_have_text("Too close")
     player.press("Show the opponent")
+    expect(page.locator(".verdict")).to_have_text("Too close to call")
     expect(page.locator("dialog dl")).to_contain_text("Margin")
 
     first_picture = page.locator("dialog image").get_attribute("href")
@@ -200,7 +216,7 @@ def test_a_close_call_is_photographed_again_and_rolled_off(player, scanned, tmp_
     expect(page.locator("dialog image")).not_to_have_attribute("href", first_picture)
     player.press("Roll off", "Red won", "Log")
     expect(page.locator(".feed .ruling")).to_contain_text("Red won the roll-off")
-    assert len(player.api("/table")["models"]) == MODEL_COUNT
+    assert {model["id"] for model in player.api("/table")["models"]} >= {model["id"] for model in table["models"]}
 
 
 def test_a_spectator_follows_through_a_dropped_connection_and_replays(player, scanned, invite):
@@ -235,7 +251,7 @@ def test_a_spectator_follows_through_a_dropped_connection_and_replays(player, sc
 
 
 def test_the_stream_shows_a_ruling_over_nothing(player, scanned, browser):
-    begin(player, scanned)
+    table = begin(player, scanned)
     player.press("Share")
     obs = browser.new_page(viewport={"width": 960, "height": 540})
     obs.goto(player.page.get_by_role("textbox", name="Transparent overlay").input_value())
@@ -248,7 +264,7 @@ def test_the_stream_shows_a_ruling_over_nothing(player, scanned, browser):
     player.tap(TROOPER, SCOUT)
     player.press("Show the opponent", "Show on all screens")
     expect(obs.locator(".ruling")).to_contain_text(player.page.locator(".verdict").inner_text())
-    expect(obs.locator("[data-model]")).to_have_count(MODEL_COUNT)
+    expect_models(obs, table)
     opacity = np.asarray(Image.open(io.BytesIO(obs.screenshot(omit_background=True))).convert("RGBA"))[..., 3]
     assert 0.01 < (opacity > 0).mean() < 0.3
     player.press("Close")

@@ -46,6 +46,16 @@ def test_each_qr_code_opens_the_game_in_its_role(player, invite):
         assert guest.errors == []
 
 
+@only_on("laptop")
+def test_a_waiting_spectator_is_taken_to_the_next_game(player, invite):
+    page = invite("phone", "spectator").page
+    page.goto("/")
+    expect(page.get_by_text("You are watching")).to_be_visible()
+    player.open_typed(TYPED)
+    expect(page).to_have_url(player.page.url)
+    page.context.close()
+
+
 def test_a_phone_outlasts_the_server(invite, club_keys, tmp_path):
     with running(create_app(Setup(), tmp_path, club_keys)) as address:
         phone = invite("phone", address=address)

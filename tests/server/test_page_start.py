@@ -96,14 +96,20 @@ def test_several_photos_and_then_one_that_needs_its_corners(player, shoot):
     assert_measures_truly(player, WHOLE)
 
     first_picture = page.locator(".canvas > image").get_attribute("href")
-    camera = close_up((15, 11), 33, 25, 10, (900, 600))
-    player.give_photo("New photo", shoot(ground(seed=1), camera))  # another pattern, and no edges
+    camera = close_up((15, 11), 40, 25, 10, (900, 600))
+    player.give_photo("New photo", stranger := shoot(ground(seed=1), camera))  # another pattern, and no edges
     expect(page.get_by_role("heading", name="Where is the mat?")).to_be_visible()
     player.drag_corners(camera.to_photo(corners_in(MAT)), camera.size_px)
     player.press("Use these corners")
     expect(page.locator("dialog")).to_have_count(0)
     expect(page.locator(".canvas > image")).not_to_have_attribute("href", first_picture)
     assert player.api("")["picture"]["calibration"]["eye_in"] == pytest.approx(camera.eye_in, abs=3)
+
+    player.press("Share")
+    player.give_photo("Place by corners", stranger)
+    box = page.locator("dialog .handle circle").first.bounding_box()
+    proposed = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    assert proposed == pytest.approx(player.on_screen(camera.to_photo((0, 0)), camera.size_px), abs=5)
 
 
 @only_on("phone")

@@ -17,6 +17,7 @@ const ON_THE_PAGE = [
   [/--bases/g, "the base sizes"],
   [/range_in or range_cm/, "the range"],
   [/^The question '\w+': give/, "Give"],
+  [/, so x runs along that/, ""],
   [/\bat_in\b/, "a place"],
 ];
 
@@ -85,7 +86,7 @@ export function nameOf(table, id) {
   const unitName = (/** @type {string | null | undefined} */ unit) =>
     table.units.find((each) => each.id === unit)?.name;
   const within = unitName(table.models.find((model) => model.id === id)?.unit);
-  return unitName(id) || (within ? `${within} ${id}` : id);
+  return unitName(id) || (within ? `${within} · ${id}` : id);
 }
 
 /** @param {string} name @param {unknown} value @returns {string} Empty for what words cannot show briefly. */

@@ -6,7 +6,7 @@ import { extentOf } from "../common/geometry.js";
 import { notify, openDialog } from "../common/notices.js";
 import { headline, isInDoubt, nameOf, plain, spoken, told, toneOf } from "../common/words.js";
 import { Stage } from "../stage/stage.js";
-import { findingsList } from "./findings.js";
+import { findingsList, roughWarning, terrainWarning } from "./findings.js";
 import { addPhotos } from "./photos.js";
 import { sideView } from "./side-view.js";
 
@@ -23,14 +23,15 @@ function openEvidence(match, title) {
   const dialog = openDialog(title, [stage.element, panel], "screen dispute");
   /** @param {Answer} answer @param {Child[]} actions */
   const show = (answer, ...actions) => {
+    stage.frame(extentOf(answer.overlay));
     match.paint(stage, false);
     stage.drawShapes(answer.overlay);
-    stage.frame(extentOf(answer.overlay));
     fill(
       panel,
       h("p", { className: `verdict ${toneOf(answer)}` }, headline(answer)),
       h("p", {}, told(match.table, answer.why)),
       findingsList(answer),
+      roughWarning(match.table),
       answer.side_view && sideView(answer.side_view),
       ...actions,
       ...answer.readings.map((reading) => hint(`Our reading: ${plain(reading)}`)),
@@ -78,10 +79,12 @@ export function openDispute(match, question, answer) {
   }
 
   function render() {
-    if (!match.isPlayer) return show(answer);
+    const warning = question.ask === "sight" && terrainWarning(match.table);
+    if (!match.isPlayer) return show(answer, warning);
     const closer = !match.past && photoButton("Take a closer photo", lookCloser, { capture: true, className: "main" });
     show(
       answer,
+      warning,
       isInDoubt(answer) && row(closer, button("Roll off", rollOff)),
       row(
         button("Log the ruling", () => log(), isInDoubt(answer) ? "" : "main"),

@@ -7,6 +7,22 @@ import { schemaForm } from "../forms/schema.js";
 
 /** @import { Match } from "./match.js" */
 
+/** Past this calibration error, two decimal places would mislead without a warning. */
+const ROUGH_IN = 0.4;
+
+/** @param {Table} table */
+export function roughWarning({ scan }) {
+  const error_in = scan?.calibration_error_in ?? 0;
+  const words = `A rough scan: positions may be ${lengths.text(error_in)} out.`;
+  return error_in > ROUGH_IN && h("p", { className: "advice" }, words);
+}
+
+/** A photo shows terrain that the rules know nothing of. @param {Table} table */
+export function terrainWarning({ scan, terrain }) {
+  const words = "No terrain is outlined yet, so none blocks sight or gives cover.";
+  return scan && !terrain.length && h("p", { className: "advice" }, words);
+}
+
 /** All but the one that is the headline. @param {Answer} answer */
 export function findingsList(answer) {
   const margin = answer.margin_in === null ? [] : [{ label: "Margin", text: lengths.text(Math.abs(answer.margin_in)) }];

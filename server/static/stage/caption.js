@@ -1,4 +1,4 @@
-// A few lines of words beside a line on the table, where they hide the fewest models.
+// A few lines of words beside a line on the table, where they hide least.
 
 import { svg } from "../common/dom.js";
 import { apart, middleOf } from "../common/geometry.js";
@@ -15,10 +15,10 @@ ruler.font = FONT;
 /**
  * @param {{text: string, tone: string}[]} lines
  * @param {number[][]} ends
- * @param {Point[]} models Their centres.
+ * @param {Point[]} spared Points that it had better not hide.
  * @returns {import("./marks.js").Mark}
  */
-export function captionMark(lines, ends, models) {
+export function captionMark(lines, ends, spared) {
   const width = Math.max(...lines.map(({ text }) => ruler.measureText(text).width)) + 2 * PADDING_PX;
   const height = lines.length * LINE_PX + PADDING_PX;
   return (camera) => {
@@ -28,7 +28,7 @@ export function captionMark(lines, ends, models) {
       placesBeside(from, to, [width, height], camera.size_px),
       [width, height],
       [from, to, middleOf([from, to])],
-      models.map((centre) => toPixel(camera, centre)),
+      spared.map((point) => toPixel(camera, point)),
     );
     const words = lines.map(({ text, tone }, index) =>
       svg("tspan", { class: tone, x: PADDING_PX, y: (index + 1) * LINE_PX }, text),

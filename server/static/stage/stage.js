@@ -54,6 +54,7 @@ export class Stage {
   /** From the table to the picture. */
   #source = this.camera;
   #mat = { width_in: 1, depth_in: 1 };
+  #backdrop = "";
   #scale = 1;
   /** @type {Point} */
   #shift = [0, 0];
@@ -78,6 +79,9 @@ export class Stage {
 
   /** @param {Mat} mat @param {{url: string, camera: Camera} | null} photo Null shows the map. */
   setBackdrop(mat, photo) {
+    const backdrop = JSON.stringify([mat, photo]);
+    if (backdrop === this.#backdrop) return; // Setting it again would have the browser paint every base again.
+    this.#backdrop = backdrop;
     const source = photo?.camera ?? fromAbove(mat);
     if (!samePose(source, this.#source) || String(source.size_px) !== String(this.#source.size_px)) this.#framed ??= [];
     [this.#source, this.#mat] = [source, mat];

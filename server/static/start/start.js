@@ -10,6 +10,7 @@ import { openCalibration } from "./calibration.js";
 
 /** @typedef {{id: string, title: string, updated: string, clock: Clock, models: number}} EarlierGame */
 
+const NEW_GAME_MS = 3000;
 const MATS = ["72x48", "60x44", "48x48", "44x30", "36x36", "30x22"];
 
 /** @param {string} id */
@@ -18,12 +19,14 @@ async function openGame(id) {
   history.pushState(null, "", `/?game=${encodeURIComponent(id)}`);
 }
 
-/** @param {Session} session */
+/** A game that another device begins joins the list, or for a spectator opens. @param {Session} session */
 export async function showStart(session) {
   /** @type {[Rules[], {mat: Mat | null, game: string}, EarlierGame[]]} */
   const [games, defaults, earlier] = await Promise.all([get("/rules"), get("/defaults"), get("/games")]);
   const isPlayer = session.role === "player";
-  const list = h("div", { className: "list" }, ...earlier.map((game) => earlierItem(game, isPlayer)));
+  const list = h("div", { className: "list" });
+  const showGames = (/** @type {EarlierGame[]} */ saved) =>
+    fill(list, saved.length > 0 && h("h2", {}, "Earlier games"), ...saved.map((game) => earlierItem(game, isPlayer)));
   fill(
     document.body,
     h(
@@ -32,12 +35,19 @@ export async function showStart(session) {
       h("h1", {}, h("img", { src: "/static/icon.svg", alt: "" }), "tapeless"),
       ...(isPlayer
         ? newGame(session, games, defaults)
-        : [hint("You are watching. Games appear here once they begin.")]),
-      earlier.length > 0 && h("h2", {}, "Earlier games"),
+        : [hint("You are watching. The next game opens here when it begins.")]),
       list,
       h("a", { href: "/docs", className: "hint" }, "API reference"),
     ),
   );
+  showGames(earlier);
+  const timer = setInterval(async () => {
+    if (!list.isConnected) return clearInterval(timer);
+    const now = await get("/session").catch(() => session);
+    if (now.current === session.current) return;
+    session.current = now.current;
+    await (isPlayer || !now.current ? get("/games").then(showGames) : openGame(now.current));
+  }, NEW_GAME_MS);
 }
 
 /** @param {Session} session @param {Rules[]} games @param {{mat: Mat | null, game: string}} defaults */

@@ -1,7 +1,20 @@
 // The ways to calibrate when the mat is not found, each with its fields.
 
 import { API, formOf, get, post } from "../common/api.js";
-import { button, fold, h, hint, labelled, link, photoButton, row, select, textInput } from "../common/dom.js";
+import {
+  button,
+  chip,
+  fill,
+  fold,
+  h,
+  hint,
+  labelled,
+  link,
+  photoButton,
+  row,
+  select,
+  textInput,
+} from "../common/dom.js";
 import { notify, waitFor } from "../common/notices.js";
 import { plain } from "../common/words.js";
 
@@ -20,6 +33,7 @@ import { plain } from "../common/words.js";
  * @property {(files: File[]) => unknown} retake
  */
 
+const USUAL_BASES = ["25", "32", "40", "20x20", "25x25"];
 const PAPERS = ["A4", "Letter"];
 
 /** @param {Settings} settings @param {keyof Settings} name @param {string} label @param {Values} properties */
@@ -40,6 +54,28 @@ const printable = (what) =>
     ),
   );
 
+/** A chip adds its size to the field, or takes it out. @param {Calibrating} calibrating */
+function basesFields({ settings, scan }) {
+  const element = h("div", { className: "stack" });
+  const sizes = () => settings.bases.split(/,\s*/).filter(Boolean);
+  /** @param {string} size @param {boolean} on */
+  const toggle = (size, on) => {
+    settings.bases = [...sizes().filter((each) => each !== size), ...(on ? [size] : [])].join(", ");
+    render();
+  };
+  const render = () =>
+    fill(
+      element,
+      row(...USUAL_BASES.map((size) => chip(size, sizes().includes(size), (on) => toggle(size, on)))),
+      beside(
+        field(settings, "bases", "Bases (mm)", { placeholder: "25, 32, 25x50" }),
+        button("Scan again", () => (settings.bases ? scan() : notify("Choose the bases' sizes first.", true)), "main"),
+      ),
+    );
+  render();
+  return [hint("The sizes of all the bases in play give the scale."), element];
+}
+
 /** @type {Record<string, {title: string, hasHandles?: boolean, fields: (calibrating: Calibrating) => Child[]}>} */
 export const WAYS = {
   mat: {
@@ -59,13 +95,7 @@ export const WAYS = {
   },
   bases: {
     title: "Bases",
-    fields: ({ settings, scan }) => [
-      hint("With no corners in view, the sizes of the bases in play give the scale."),
-      beside(
-        field(settings, "bases", "Bases (mm)", { placeholder: "25, 32, 25x50" }),
-        button("Scan again", () => (settings.bases ? scan() : notify("Type the bases' sizes first.", true)), "main"),
-      ),
-    ],
+    fields: basesFields,
   },
   rectangle: {
     title: "Rectangle",

@@ -7,12 +7,14 @@ import { findingsList, remedy } from "../game/findings.js";
 
 /** @import { Match } from "../game/match.js" */
 
+/** @typedef {{question: Question, outcome?: Outcome}} Row */
+
 /** Findings that are worth a place beside the verdict. */
 const BESIDE_VERDICT = ["cover", "band"];
 const MOST_AT_ONCE = 20;
 
 export class Answers {
-  /** @type {{question: Question, outcome?: Outcome}[]} */
+  /** @type {Row[]} */
   #rows = [];
   #asked = "";
   /** The name of the open question. */
@@ -24,7 +26,7 @@ export class Answers {
   }
 
   /**
-   * Asks only if the questions or the table have changed. The first goes alone, so that it shows at once.
+   * Asks only if the questions or the table have changed. The first goes alone, so as not to wait for the others.
    * @param {Question[]} questions
    */
   ask(questions) {
@@ -33,20 +35,18 @@ export class Answers {
     this.#asked = asked;
     this.#rows = questions.map((question) => ({ question }));
     if (!questions.some(({ ask }) => ask === this.open)) this.open = questions.at(0)?.ask ?? "";
-    this.#fetch(asked);
+    const waiting = [...this.#rows];
+    for (let rows = waiting.splice(0, 1); rows.length; rows = waiting.splice(0, MOST_AT_ONCE)) this.#fetch(rows, asked);
   }
 
-  /** @param {string} asked */
-  async #fetch(asked) {
-    const waiting = [...this.#rows];
-    for (let rows = waiting.splice(0, 1); rows.length; rows = waiting.splice(0, MOST_AT_ONCE)) {
-      const outcomes = await this.match
-        .ask(rows.map(({ question }) => question))
-        .catch((error) => rows.map(() => ({ answer: null, problem: { error: "failed", message: error.message } })));
-      if (asked !== this.#asked) return;
-      rows.forEach((each, index) => (each.outcome = outcomes[index]));
-      this.match.changed();
-    }
+  /** @param {Row[]} rows @param {string} asked */
+  async #fetch(rows, asked) {
+    const outcomes = await this.match
+      .ask(rows.map(({ question }) => question))
+      .catch((error) => rows.map(() => ({ answer: null, problem: { error: "failed", message: error.message } })));
+    if (asked !== this.#asked) return;
+    rows.forEach((each, index) => (each.outcome = outcomes[index]));
+    this.match.changed();
   }
 
   /** The answers that have come, by their questions' names. */
@@ -102,7 +102,7 @@ export class Answers {
     const lacking =
       outcome?.problem?.fact === "facing_deg" ? "No front" : outcome?.problem?.fact ? "Needs more" : "No answer";
     const result = answer
-      ? h("strong", { className: toneOf(answer) }, headline(answer))
+      ? h("strong", { className: toneOf(answer) }, answer.verdict === "too_close" ? "Too close" : headline(answer))
       : h("span", { className: "hint" }, outcome ? lacking : "…");
     const extras = (answer ? findings(answer) : []).filter((finding) => BESIDE_VERDICT.includes(finding.name));
     const choose = () => {

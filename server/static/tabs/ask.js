@@ -4,7 +4,7 @@ import { button, h, labelled, segments, select } from "../common/dom.js";
 import { rangeRing } from "../common/geometry.js";
 import { lengths, nameOf, spoken } from "../common/words.js";
 import { lengthField } from "../forms/fields.js";
-import { remedy } from "../game/findings.js";
+import { remedy, roughWarning, terrainWarning } from "../game/findings.js";
 import { modelMark } from "../stage/marks.js";
 import { Answers } from "./answers.js";
 import { lacking, questionAbout, questionForm } from "./question.js";
@@ -16,8 +16,6 @@ const MODES = { models: "Models", units: "Units", points: "Points" };
 const USUAL_RANGE_IN = { in: 12, cm: 30 / 2.54 };
 /** Their only label is the distance, which the caption gives. */
 const TAPES = ["distance", "range"];
-/** Past this calibration error, two decimal places would mislead without a warning. */
-const ROUGH_IN = 0.4;
 
 /** @param {import("../game/match.js").Match} match @returns {Tab} */
 export function askTab(match) {
@@ -97,7 +95,7 @@ export function askTab(match) {
     const { found, open } = answers;
     const shapes = answers.shapes.filter(({ shape }) => shape !== "label" || !TAPES.includes(open));
     stage.drawShapes(shapes, background(found, open, askers, rangeIn()));
-    stage.mark([...marks, ...caption(found, askers, match.table.models)]);
+    stage.mark([...marks, ...caption(found, askers, match.table)]);
   }
 
   function rangeField() {
@@ -157,15 +155,12 @@ export function askTab(match) {
       second ? " to " : h("small", {}, " Tap a target, or:"),
       h("span", { className: "to" }, to),
     );
-    const error_in = match.table.scan?.calibration_error_in ?? 0;
-    const rough =
-      error_in > ROUGH_IN &&
-      h("p", { className: "advice" }, `A rough scan: positions may be ${lengths.text(error_in)} out.`);
     return [
       title,
-      rough,
+      roughWarning(match.table),
       !second && singleChoices(first),
       ...(isUnitsView() ? unitsView(from) : answers.render((second || single === "ring") && rangeField())),
+      (second || single === "view") && terrainWarning(match.table),
       questionList(),
     ];
   }

@@ -2,7 +2,7 @@
 
 import { API, get } from "../common/api.js";
 import { button, fill, h, row, segments, textInput } from "../common/dom.js";
-import { apart, centreOf } from "../common/geometry.js";
+import { apart, centreOf, middleOf } from "../common/geometry.js";
 import { lengths, plain, spoken } from "../common/words.js";
 
 /** @import { Match } from "../game/match.js" */
@@ -11,14 +11,30 @@ const PAGE_LENGTH = 200;
 const UNDOABLE = ["state", "correction", "turn", "note", "ruling"];
 /** Less than this is the camera's error, not a move. */
 const LEAST_TRAIL_IN = 0.4;
+/** @type {[Shape[], Shape[]]} */
+const NO_TRAILS = [[], []];
 
-/** @param {Table} before @param {Table} after @returns {Shape[]} */
+/**
+ * An arrow for each unit that moved, and a line for each of its models.
+ * @param {Table} before
+ * @param {Table} after
+ * @returns {[Shape[], Shape[]]}
+ */
 function trails(before, after) {
   const starts = new Map(before.models.map((model) => [model.id, centreOf(model)]));
-  return after.models
-    .map((model) => [starts.get(model.id) ?? centreOf(model), centreOf(model)])
-    .filter(([from, to]) => apart(from, to) > LEAST_TRAIL_IN)
-    .map((points_in) => ({ shape: "line", points_in, arrow: true, tone: "from" }));
+  const moves = after.models
+    .map((model) => ({
+      mover: model.unit ?? model.id,
+      from: starts.get(model.id) ?? centreOf(model),
+      to: centreOf(model),
+    }))
+    .filter(({ from, to }) => apart(from, to) > LEAST_TRAIL_IN);
+  const arrows = [...new Set(moves.map(({ mover }) => mover))].map((id) => {
+    const own = moves.filter(({ mover }) => mover === id);
+    const points_in = [middleOf(own.map(({ from }) => from)), middleOf(own.map(({ to }) => to))];
+    return { shape: "line", points_in, arrow: true, tone: "from" };
+  });
+  return [arrows, moves.map(({ from, to }) => ({ shape: "line", points_in: [from, to] }))];
 }
 
 /** @param {Match} match @param {Entry} entry */
@@ -72,8 +88,7 @@ function whoseTurn(match) {
 export function logTab(match) {
   /** @type {State[]} */
   let states = [];
-  /** @type {Shape[]} */
-  let moves = [];
+  let moves = NO_TRAILS;
   let loaded = "";
   let pages = 1;
   let scrubbed = 0;
@@ -109,7 +124,7 @@ export function logTab(match) {
     /** @type {[State[], Entry[]]} */
     const [allStates, entries] = await Promise.all([get(`${match.path}/states`), newestEntries(match, pages)]);
     if (mine !== loaded) return;
-    [states, moves] = [allStates, match.past ? moves : []];
+    [states, moves] = [allStates, match.past ? moves : NO_TRAILS];
     fill(feed, ...entries.filter(({ of }) => of === null).map((entry) => feedLine(match, entry)));
     fill(sides, match.sides.length > 1 && whoseTurn(match));
     earlier.hidden = entries.at(-1)?.number === 1;
@@ -135,11 +150,11 @@ export function logTab(match) {
       Object.assign(slider, { max: states.length - 1, disabled: states.length < 2 });
       if (!slider.matches(":active")) slider.valueAsNumber = Math.max(0, index);
       position.textContent = states.length ? `State ${index + 1} of ${states.length}` : "No states yet";
-      match.stage.drawShapes(moves);
+      match.stage.drawShapes(...moves);
       return match.isPlayer ? [turns, sides, timeline, note, feed, earlier] : [timeline, feed, earlier];
     },
     leave() {
-      moves = [];
+      moves = NO_TRAILS;
     },
   };
 }

@@ -14,6 +14,8 @@ import { openRegiment } from "./regiment.js";
 
 const NUDGE_IN = 0.1;
 const TURN_DEG = 5;
+/** Switches that come and go in play, though a new turn does not clear them. */
+const STATES = ["fleeing", "shaken", "engaged", "broken", "overwatch", "hidden", "kneeling", "take_cover"];
 const NUDGES = { "←": [-1, 0], "↑": [0, -1], "↓": [0, 1], "→": [1, 0] };
 /** @type {Record<string, string>} */
 const DOUBTS = {
@@ -115,8 +117,12 @@ function doubtsOf(match, models, accept, reject) {
   const doubts = [...new Set(models.flatMap((model) => model.doubts))].map((doubt) => DOUBTS[doubt] ?? doubt);
   if (unconfirmed.length === models.length) {
     return [
-      hint("The scan is not sure that this is a model."),
-      row(button("Accept", accept, "main"), button("Not a model", reject)),
+      hint(
+        models.length > 1
+          ? "The scan is not sure that these are models. Tap one to judge it alone."
+          : "The scan is not sure that this is a model.",
+      ),
+      row(button("Accept", accept, "main"), button(models.length > 1 ? "Not models" : "Not a model", reject)),
     ];
   }
   return doubts.length
@@ -142,14 +148,17 @@ function pairButtons(match, id) {
 }
 
 /**
- * The game's traits. Switches that last a turn, or that are in use on the table, are one tap away.
+ * The game's traits. States, and switches that are in use on the table, are one tap away.
  * @param {Match} match
  * @param {Model[]} models
  * @param {Unit | undefined} unit
  */
 function traitForms(match, models, unit) {
   const { model_traits, unit_traits } = match.rules;
-  const inUse = new Set([...match.table.units, ...match.table.models].flatMap(({ traits }) => Object.keys(traits)));
+  const inUse = new Set([
+    ...STATES,
+    ...[...match.table.units, ...match.table.models].flatMap(({ traits }) => Object.keys(traits)),
+  ]);
   const owners = [
     {
       schema: model_traits,

@@ -1,7 +1,7 @@
 // Other devices, the stream, and the downloads.
 
 import { API, send } from "../common/api.js";
-import { button, grid, h, hint, labelled, link, photoButton } from "../common/dom.js";
+import { button, fold, grid, h, hint, labelled, link, photoButton } from "../common/dom.js";
 import { spoken } from "../common/words.js";
 import { addPhotos, placePhotosByHand } from "../game/photos.js";
 
@@ -19,7 +19,7 @@ const DOWNLOADS = {
 /** @param {string} role */
 function invitation(role) {
   const code = h("img", { src: `${API}/invitations/${role}`, alt: `QR code for a ${role}` });
-  return h("details", {}, h("summary", {}, `Invite a ${role}`), h("div", { className: "qr" }, code));
+  return fold(`Invite a ${role}`, h("div", { className: "qr" }, code));
 }
 
 /**

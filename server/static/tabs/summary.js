@@ -51,16 +51,17 @@ export function background(found, open, askers, range_in) {
   const of = (/** @type {string} */ name) => (name !== open && found[name]?.overlay) || [];
   const verdicts = (/** @type {string} */ name, /** @type {string[]} */ ...kinds) =>
     of(name).filter(({ shape, tone = "" }) => kinds.includes(shape) && VERDICT_TONES.includes(tone));
+  const hasOwnRing = open === "range" && found.range?.overlay.some(({ dashed }) => dashed);
   return [
     ...verdicts("arc", "area"),
     ...verdicts("sight", "line", "area", "circle").filter(({ dashed, tone }) => !dashed || tone !== "yes"),
     ...of("distance").filter(({ shape }) => shape === "line"),
-    ...(found.range ? reach(found.range, askers, range_in) : []),
+    ...(found.range && !hasOwnRing ? reach(found.range, askers, range_in) : []),
   ];
 }
 
-/** @param {Found} found @param {Model[]} askers @param {Model[]} everyone */
-export function caption({ distance, range, sight, arc }, askers, everyone) {
+/** @param {Found} found @param {Model[]} askers @param {Table} table */
+export function caption({ distance, range, sight, arc }, askers, table) {
   const tape = tapeOf(distance, askers);
   if (!distance || !tape) return [];
   const cover = sight && sight.verdict !== "no" && findings(sight).find(({ name }) => name === "cover")?.text;
@@ -75,7 +76,7 @@ export function caption({ distance, range, sight, arc }, askers, everyone) {
     captionMark(
       lines.flatMap((line) => line || []),
       tape,
-      everyone.map(centreOf),
+      [...table.models.map(centreOf), ...table.terrain.flatMap(({ outline_in }) => outline_in)],
     ),
   ];
 }
