@@ -21,10 +21,8 @@ SPECTATOR_BYTES = 3_000_000
 COOKIE_S = 7 * 24 * 3600
 NO_KEY = "This table is private. Scan the QR code that the laptop shows: it changes whenever tapeless starts."
 
-_NO_KEY_PAGE = (
-    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
-    f'<meta name="color-scheme" content="dark"><title>tapeless</title><h1>tapeless</h1><p>{NO_KEY}</p></html>'
-)
+_NO_KEY_PAGE = f'{NO_KEY}\n<meta name="viewport" content="width=device-width">'
+"""As plain text, a phone would show it too small to read."""
 _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
 _HOST = re.compile(r"(.+?)(?::[0-9]{1,5})?")
 _QUESTION = re.compile(r"/api/v1/(drawings|(games|tables)/[^/]+/(ask|answers|measure|overlay))")
