@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from tapeless.calibration.mat import calibrate
 from tapeless.datasets.photography import photograph
 from tapeless.datasets.tables import lay_out_table
 from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector
+from tapeless.models.inspector import inspect
 from tapeless.vision.photos import read_photo
 from tapeless.vision.scan import fit_footprints, scan_table
 from tapeless.vision.survey import survey
@@ -94,17 +96,22 @@ def main() -> None:
     mat, detector = shot.table.mat, open_detector(device)
     calibration = calibrate(photo.pixels, mat)
     camera = calibration.camera
-    sightings = survey(Pyramid(photo.pixels, camera), mat, detector)
+    pyramid = Pyramid(photo.pixels, camera)
+    sightings, inspector = survey(pyramid, mat, detector), partial(inspect, pyramid, camera)
     report("finding the mat", lambda: calibrate(photo.pixels, mat))
     report("warm scan, calibrated pixels to inches", lambda: scan_table(photo, calibration, detector))
     report("  detection", lambda: survey(Pyramid(photo.pixels, camera), mat, detector))
-    report("  fitting", lambda: fit_footprints(sightings, photo.pixels, camera, ()))
+    report("  fitting", lambda: fit_footprints(sightings, photo.pixels, camera, (), inspector))
 
-    # Ten such tables in a row, under one camera ten times as high. Rims cost the same, whatever they show.
+    # Ten such tables in a row, under one camera ten times as high. A base costs the same, whatever it shows.
     steps = [np.array([mat.width_in * copy, 0]) for copy in range(10)]
     crowd = [replace(seen, centre=seen.centre + step, rim=seen.rim + step) for step in steps for seen in sightings]
     high = replace(camera, eye_in=camera.eye_in * (10, 1, 10))
-    report("  fitting ten times the models", lambda: fit_footprints(crowd, photo.pixels, high, ()), warm_up=False)
+    report(
+        "  fitting ten times the models",
+        lambda: fit_footprints(crowd, photo.pixels, high, (), partial(inspect, pyramid, high)),
+        warm_up=False,
+    )
     if find_spec("ultralytics"):
         report("stock ultralytics `predict`", stock_predictor(photo.pixels, device))
 

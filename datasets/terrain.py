@@ -53,6 +53,20 @@ def place_scenery(scene: Scene, at: Floats) -> None:
     piece.turn = chance.angle()
 
 
+def place_based_scenery(scene: Scene, at: Floats) -> None:
+    """A small tree or heap on a base like a model's, or the base alone, if there is room for it."""
+    chance = scene.chance
+    radius = chance.uniform(12, 40)
+    half = radius * chance.pick(1, 1, chance.uniform(1, 1.5)), radius
+    things = [Thing(slab(ROUND, Material.MASONRY, half, 3, 0.95), Finish([chance.earth(), chance.earth()]))]
+    if chance.odds(0.85):
+        shape = sculpt(chance.pick(*[scenery.tree] * 5, scenery.rocks, scenery.stores, scenery.pipes), chance)
+        scale = min(1.3, 2 * radius * chance.uniform(0.6, 1.2) / float(np.ptp(shape.box[:, :2], axis=0).max()))
+        things.append(Thing(shape, _stonework(chance), shape.box.mean(0) * (-scale, -scale, 0), scale=scale))
+    if scene.is_free(at, half[0]):
+        scene.add(Prop(things=things, at=at, turn=chance.angle(), radius=half[0]))
+
+
 def place_platform(scene: Scene, at: Floats) -> Piece | None:
     """A random hill or flat-roofed building, if there is room for it."""
     chance, at_in = scene.chance, (at[0] / MM_PER_IN, at[1] / MM_PER_IN)

@@ -1,9 +1,8 @@
 """Runs the network: ONNX Runtime on a CPU, ultralytics on a GPU."""
 
-import os
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from ctypes.util import find_library
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +14,7 @@ import numpy as np
 from ..core.arrays import Floats, Pixels
 from ..core.refusal import Refusal, quoted
 from .outlines import CHANNELS, Outlines, decode
+from .sessions import on_each_core, open_session
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "bases"
 STRIDE_PX = 32
@@ -25,12 +25,13 @@ PADDING_GREY = 114
 class Detector:
     device: str
     backend: str
-    run: Callable[[Sequence[Pixels]], list[Floats]]
-    """Pictures whose sides are multiples of `STRIDE_PX`, to the raw output for each."""
+    run: Callable[[Iterable[Pixels], float], Iterable[Floats]]
+    """Pictures whose sides are multiples of `STRIDE_PX`, to the raw output for each: at least of the anchors that
+    score above a threshold."""
 
-    def find(self, pictures: Sequence[Pixels], threshold: float = 0.3) -> list[Outlines]:
+    def find(self, pictures: Iterable[Pixels], threshold: float = 0.3) -> list[Outlines]:
         """The footprints in each picture. Pictures may differ in size; a base should span 25 to 50 pixels."""
-        return [decode(output, threshold) for output in self.run([_padded(picture) for picture in pictures])]
+        return [decode(output, threshold) for output in self.run(map(_padded, pictures), threshold)]
 
 
 def _padded(picture: Pixels) -> Pixels:
@@ -77,33 +78,18 @@ def _is_available(device: str) -> bool:
 
 
 def _with_onnx_runtime(file: Path) -> Detector:
-    from concurrent.futures import ThreadPoolExecutor
-
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    options.intra_op_num_threads = 1  # a picture for each core is faster than all cores on each picture
-    options.enable_mem_pattern = False
-    try:
-        session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise Refusal(f"{file} is not an ONNX model, or is damaged.") from error
+    session = open_session(file)
     output_shape = session.get_outputs()[0].shape
     if len(output_shape) != 3 or (isinstance(output_shape[1], int) and output_shape[1] != CHANNELS):
         raise Refusal(f"{file} is not a network for bases. Make weights with `tapeless train`.")
     input_name = session.get_inputs()[0].name
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    pool = ThreadPoolExecutor(min(cores, 8), "detector")
 
     def run_one(picture: Pixels) -> Floats:
         image = np.multiply(picture.transpose(2, 0, 1)[None], np.float32(1 / 255), order="C")
         output: Floats = session.run(None, {input_name: image})[0][0]
         return output
 
-    return Detector("cpu", "onnxruntime", lambda pictures: list(pool.map(run_one, pictures)))
+    return Detector("cpu", "onnxruntime", lambda pictures, _: on_each_core(run_one, pictures))
 
 
 def with_ultralytics(file: Path, device: str) -> Detector:

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -18,9 +19,10 @@ from safetensors.torch import load
 
 from ..core.files import read_bytes
 from ..core.refusal import Refusal
-from .outlines import KEYPOINTS, KINDS
+from .outlines import KEYPOINTS, KINDS, RAYS
 
 MAX_WEIGHTS_BYTES = 200_000_000
+STRIDES_PX = (8, 16, 32)
 _FIRST_LAYER = "model.0.conv.weight"
 _SIZE_BY_WIDTH = {16: "n", 32: "s"}
 
@@ -58,13 +60,35 @@ def untrained_network(size: str = "n") -> PoseModel:
 
 
 def build_network(weights: Path | None = None) -> PoseModel:
-    """The network on the CPU, in training mode, with the weights of a safetensors file or else random ones.
-
-    In `eval()` mode, `network(images)[0]` is (batch, 45, anchors): box, class scores, keypoints.
-    """
+    """The network on the CPU, in training mode, with the weights of a safetensors file or else random ones."""
     if weights is None:
         return untrained_network()
     return network_from(read_tensors(weights), str(weights))
+
+
+def for_inference(network: Any) -> Any:
+    """Fused, and giving (batch, 45, anchors): box, class scores, keypoints. It is then fit for nothing else.
+
+    The box is that of the outline. The head's own branch for boxes helps in training, but costs a fifth of the time.
+    """
+    head = network.eval().fuse(verbose=False).model[-1]
+
+    def at_level(level: int, features: torch.Tensor) -> torch.Tensor:
+        across, down = torch.ones_like(features[0, 0]).cumsum(1) - 1, torch.ones_like(features[0, 0]).cumsum(0) - 1
+        cells = torch.stack([across, down]).flatten(1)
+        offsets = head.cv4[level](features).reshape(features.shape[0], KEYPOINTS, 2, -1)
+        points = (2 * offsets + cells) * STRIDES_PX[level]
+        low, high = points[:, -RAYS:].amin(1), points[:, -RAYS:].amax(1)
+        scores = head.cv3[level](features).flatten(2).sigmoid()
+        return torch.cat([(low + high) / 2, high - low, scores, points.flatten(1, 2)], dim=1)
+
+    def forward(levels: list[torch.Tensor]) -> torch.Tensor:
+        # Half precision cannot hold a coordinate above 512 to better than half a pixel, so the head stays in full.
+        with torch.autocast("cuda", enabled=False):
+            return torch.cat([at_level(level, features.float()) for level, features in enumerate(levels)], dim=2)
+
+    head.forward = forward
+    return network
 
 
 def read_tensors(path: Path) -> dict[str, torch.Tensor]:

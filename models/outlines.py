@@ -11,6 +11,9 @@ KINDS = ("round", "rect", "hull")
 RAYS = 16
 KEYPOINTS = 3 + RAYS
 CHANNELS = 4 + len(KINDS) + 2 * KEYPOINTS
+SCORES = slice(4, 4 + len(KINDS))
+FAINTEST = 0.03
+"""The lowest score worth a second look."""
 SAME_BOX_OVERLAP = 0.4
 POOLED_OVERLAP = 0.7
 
@@ -39,12 +42,12 @@ def decode(output: Floats, threshold: float) -> Outlines:
 
     Several neighbouring anchors see each base. Their weighted mean is steadier than the best of them alone.
     """
-    rows = output[:, output[4:7].max(axis=0) > threshold].T.astype(float)
-    scores, low, high = rows[:, 4:7].max(axis=1), rows[:, :2] - rows[:, 2:4] / 2, rows[:, :2] + rows[:, 2:4] / 2
+    rows = output[:, output[SCORES].max(axis=0) > threshold].T.astype(float)
+    scores, low, high = rows[:, SCORES].max(axis=1), rows[:, :2] - rows[:, 2:4] / 2, rows[:, :2] + rows[:, 2:4] / 2
     boxes = np.hstack([low, rows[:, 2:4]]).tolist()
     best = np.array(cv2.dnn.NMSBoxes(boxes, scores.tolist(), threshold, SAME_BOX_OVERLAP), int).ravel()
     shared = np.maximum(0, np.minimum(high[best, None], high) - np.maximum(low[best, None], low)).prod(axis=2)
     areas = rows[:, 2] * rows[:, 3]
     weights = scores**2 * (shared >= POOLED_OVERLAP * (areas[best, None] + areas - shared))
     points = (weights @ rows[:, 7:] / weights.sum(axis=1, keepdims=True)).reshape(-1, KEYPOINTS, 2) - 0.5
-    return Outlines(rows[best, 4:7], points[:, 0], points[:, 3:])
+    return Outlines(rows[best, SCORES], points[:, 0], points[:, 3:])

@@ -15,6 +15,8 @@ SURE, DOUBTFUL = 0.5, 0.2
 """Beliefs from which a footprint is a model, or is offered to the player as a possible one."""
 MATE_GAP_IN = 2.0
 USUAL_LIKENESS, FEWEST_IN_AN_ARMY = 0.7, 4
+INSPECTORS_SAY = (-3, 6)
+"""Limits on its log-odds. It may not veto: it doubts some real figures that are small, smooth and blurred."""
 MOST_OVERLAP = 0.3
 """A share of the smaller base. Scanned bases may overlap a little; real ones never do."""
 
@@ -34,14 +36,15 @@ def weigh(footprints: Sequence[Footprint]) -> None:
     clear = (score > 0.8) & (in_context > 0.5)
     more_detail = np.log((detail + 3) / (np.median(detail[clear] if clear.any() else detail) + 3))
     odds = (
-        1.2 * logit(score)
-        + 0.35 * logit(in_context)
-        - 2.5 * (weight < 0.5)
-        + 2.5 * np.sqrt(np.minimum(_mates(footprints), 1))
-        + 1.6 * _likeness_to_an_army(footprints, clear)
-        - np.where(hull, 0.6, 0.5 * np.clip(misfit - 1, 0, 6) / np.maximum(1, length / 1.5))
-        - np.where(more_detail < 0, -2.0, 1.2) * more_detail
-        + 0.6 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
+        1.1 * logit(score)
+        + 0.25 * logit(in_context)
+        + 0.45 * np.clip([footprint.model_odds for footprint in footprints], *INSPECTORS_SAY)
+        - 1.8 * (weight < 0.5)
+        + 2.0 * np.sqrt(np.minimum(_mates(footprints), 1))
+        + 1.0 * _likeness_to_an_army(footprints, clear)
+        - np.where(hull, 0.3, 0.45 * np.clip(misfit - 1, 0, 6) / np.maximum(1, length / 1.5))
+        - np.where(more_detail < 0, -1.6, 0.8) * more_detail
+        + 0.4 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
         - 0.9
     )
     for footprint, belief in zip(footprints, logistic(odds), strict=True):

@@ -10,7 +10,8 @@ from ..calibration.camera import Camera
 from ..core.bases import Base, Rect, Round
 from ..core.refusal import Refusal
 from ..core.table import Mat
-from .footprints import Footprint
+from ..models.guesses import Guesses
+from .footprints import Footprint, centres_in
 
 CLEAR_SCORE = 0.8
 ENOUGH_BASES = 6
@@ -61,18 +62,15 @@ def check_mat(footprints: Sequence[Footprint], camera: Camera, mat: Mat | None, 
 
 def _squash(footprints: Sequence[Footprint], camera: Camera) -> tuple[float, float]:
     """By what share round and square bases are drawn out along x or y, and the most that chance explains."""
-    even = [
-        f
-        for f in footprints
-        if f.as_round.depth_mm < 1.35 * f.as_round.width_mm
-        and math.dist(f.centre_in, camera.eye_in[:2]) < FROM_ABOVE * camera.eye_in[2]
-    ]
-    if len(even) < ENOUGH_BASES:
+    rims = np.array([footprint.seen.rim for footprint in footprints])  # the inspector expects bases to be true
+    shapes = Guesses.around(centres_in(footprints), rims, np.zeros(len(rims), bool))
+    drawn_out = np.log(shapes.halves_in[:, 0] / shapes.halves_in[:, 1])
+    even = (drawn_out < 0.3) & (np.hypot(*(shapes.centres_in - camera.eye_in[:2]).T) < FROM_ABOVE * camera.eye_in[2])
+    if even.sum() < ENOUGH_BASES:
         return 0.0, MOST_SQUASH
-    drawn_out = np.log([f.as_round.depth_mm / f.as_round.width_mm for f in even])
-    along_x = np.cos(2 * np.radians([f.long_axis_deg for f in even]))
-    squares = float(np.mean([isinstance(f.base, Rect) for f in even]))  # their outlines are the looser
-    return abs(float(np.median(drawn_out * along_x))), MOST_SQUASH * (1 + squares / 2) + 0.1 / math.sqrt(len(even))
+    squares = float(np.array([isinstance(f.base, Rect) for f in footprints])[even].mean())  # their outlines are looser
+    along_x = float(np.median((drawn_out * np.cos(2 * shapes.angles))[even]))
+    return abs(along_x), MOST_SQUASH * (1 + squares / 2) + 0.1 / math.sqrt(even.sum())
 
 
 def flag_odd_sizes(unit: Sequence[Footprint], camera: Camera) -> None:

@@ -13,12 +13,12 @@ from pydantic import Field
 from ..core.arrays import Floats, Pixels
 from ..core.records import Record
 from ..models.detector import STRIDE_PX, Detector
-from ..models.outlines import KINDS
+from ..models.outlines import FAINTEST, KINDS
 from .belief import logistic, logit
 from .crops import group_boxes
 from .light import well_lit
 from .photos import Photo
-from .sightings import FAINTEST, Sighting, merged, well_inside
+from .sightings import Sighting, merged, well_inside
 
 PROBE_PIXELS = 800_000
 WIDE_BASE_PX, CLOSE_BASE_PX, AGAIN_BASE_PX = 24, 42, 58

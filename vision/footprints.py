@@ -3,23 +3,28 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask
-from ..core.bases import Base, Oval, Rect, Round, outline_in
+from ..core.bases import Base, Rect, Round, outline_in
 from ..core.groups import linked_groups
 from ..core.lengths import MM_PER_IN
 from ..core.table import Doubt
 from .sightings import Sighting
 
-SIGMA_BY_SCORE = ((0.1, 0.3, 0.6, 0.8, 0.9, 0.95), (0.2, 0.14, 0.08, 0.04, 0.025, 0.014))
-"""The network's error on a 28 mm base, in inches along each axis, measured on rendered tables."""
-DRAWN_SIZE = {"round": 0.98, "rect": 0.965}
-"""Sixteen points cut a curve's corners, and a rectangle's more."""
 
-_EACH_DEGREE = np.column_stack([np.cos(np.radians(np.arange(180))), np.sin(np.radians(np.arange(180)))])
+class Measure(NamedTuple):
+    """A base's size, if it is of one kind. The depth is the longer side."""
+
+    width_mm: float
+    depth_mm: float
+    axis_deg: float
+    """Along the depth."""
+    size_sigma: float
+    proportion_sigma: float
+    """As shares."""
 
 
 @dataclass(eq=False)
@@ -28,12 +33,12 @@ class Footprint:
     centre_in: Floats
     sigma_in: float
     """The centre's standard deviation along each axis, calibration aside."""
-    as_round: Oval
-    as_rect: Rect
-    """The measured size, if it is of either shape. The depth is the longer side."""
-    long_axis_deg: float
-    rect_axis_deg: float
-    """Along the longer side of `as_rect`."""
+    as_round: Measure
+    as_rect: Measure
+    rect_odds: float
+    """The log-odds that it is a rectangle, and not round or oval."""
+    model_odds: float
+    """The inspector's log-odds that it is a model."""
     base: Base
     belief: float
     """That this is a model at all, from 0 to 1."""
@@ -48,22 +53,6 @@ class Footprint:
     """How much the colour varies over the figure. A token or a bare tray is plain."""
     block: int | None = None
     doubts: set[Doubt] = field(default_factory=set)
-
-    @classmethod
-    def of(cls, seen: Sighting) -> "Footprint":
-        moments = cv2.moments((seen.rim - seen.centre).astype(np.float32) * 100)
-        xx, xy, yy = (moments[key] / max(moments["m00"], 1e-9) / 100**2 for key in ("mu20", "mu11", "mu02"))
-        half_gap = math.hypot((xx - yy) / 2, xy)
-        spreads_mm = np.sqrt(np.maximum([(xx + yy) / 2 - half_gap, (xx + yy) / 2 + half_gap], 0.002)) * MM_PER_IN
-        short, long = (4 * spreads_mm / DRAWN_SIZE["round"]).tolist()
-        as_round = Oval.model_construct(width_mm=short, depth_mm=long)
-        short, long = (math.sqrt(12) * spreads_mm / DRAWN_SIZE["rect"]).tolist()
-        as_rect = Rect.model_construct(width_mm=short, depth_mm=long)
-        sigma = float(np.interp(seen.score, *SIGMA_BY_SCORE)) * math.sqrt(max(long, 25) / 28)
-        long_axis = math.degrees(math.atan2(2 * xy, xx - yy) / 2)
-        rect_axis = _rect_axis_deg(seen.rim - seen.centre, long / short)
-        sigma *= 2 if seen.weight < 0.5 else 1
-        return cls(seen, seen.centre, sigma, as_round, as_rect, long_axis, rect_axis, as_round, seen.score)
 
     @property
     def is_hull(self) -> bool:
@@ -81,20 +70,13 @@ class Footprint:
         return math.sqrt(measured.width_mm * measured.depth_mm / (self.base.width_mm * self.base.depth_mm))
 
     def stand_on(self, base: Base) -> None:
-        axis = self.rect_axis_deg if isinstance(base, Rect) else self.long_axis_deg
+        axis = (self.as_rect if isinstance(base, Rect) else self.as_round).axis_deg
         self.base, self.angle_deg = base, axis + 90 * (base.width_mm > base.depth_mm)
         lever_in = max(base.width_mm, base.depth_mm) / MM_PER_IN / 2
         self.angle_sigma_deg = 0.0 if isinstance(base, Round) else math.degrees(self.sigma_in / lever_in)
 
     def outline(self, points: int = 20) -> Floats:
         return outline_in(self.base, self.centre_in[0], self.centre_in[1], self.angle_deg, points)
-
-
-def _rect_axis_deg(rim: Floats, proportion: float) -> float:
-    """The turn at which the rim's points lie most evenly on a rectangle of that proportion."""
-    along = abs(_EACH_DEGREE @ rim.T)
-    reach = np.log(np.maximum(along / proportion, np.roll(along, 90, axis=0)) + 1e-9, dtype=np.float32)
-    return float(reach.var(axis=1).argmin())
 
 
 def centres_in(footprints: Sequence[Footprint]) -> Floats:

@@ -16,8 +16,8 @@ from ..core.bases import Base, Rect
 from ..core.fitting import least_squares
 from ..core.lengths import MM_PER_IN
 from ..core.refusal import Refusal
+from ..models.guesses import DRAWN_SIZE
 from .detect import FoundBase
-from .footprints import DRAWN_SIZE
 
 METHOD = "bases"
 CLEAR_SCORE = 0.7

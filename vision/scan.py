@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,24 +13,25 @@ from ..core.bases import Base, Round
 from ..core.refusal import Refusal
 from ..core.table import MAX_MODELS, Model, ScanReport, Table, Unit
 from ..models.detector import Detector
+from ..models.inspector import inspect
 from .belief import DOUBTFUL, SURE, part_overlaps, weigh, without_overlaps
 from .blocks import fit_blocks
 from .checks import check_mat, flag_odd_sizes, view_advice
 from .footprints import Footprint, centres_in
+from .inspection import Inspect, inspected, refine
 from .light import well_lit
 from .paint import hex_colour, read_paint
 from .photos import Photo
-from .rims import refine_rim
 from .sightings import Sighting
 from .sizes import choose_sizes
 from .survey import Box, survey
 from .units import propose_sides, propose_units
 from .views import Pyramid
 
-SIGMAS_95, ANGLE_SIGMAS_95 = 2.6, 2.2
+SIGMAS_95, ANGLE_SIGMAS_95 = 3.0, 2.2
 """A little more than a normal distribution needs, since the errors have longer tails."""
-PIXEL_SIGMA_PX = 0.25
-"""However sure the fit, the photo's pixels limit it."""
+PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
+"""However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
 LEAST_SCORE = 0.05
 HEIGHT_PER_WIDTH = 1.3
 LEAST_HEIGHT_ERROR_IN, HEIGHT_ERROR_SHARE = 1.2, 0.85
@@ -48,8 +50,9 @@ def scan_table(
     `bases` are the sizes in play, where they are known. With `within_in`, only those parts of the mat are scanned.
     """
     camera, pixels = calibration.camera, well_lit(photo.pixels)
-    sightings = survey(Pyramid(pixels, camera), calibration.mat, detector, within_in)
-    footprints = fit_footprints(sightings, pixels, camera, bases)
+    pyramid = Pyramid(pixels, camera)
+    sightings = survey(pyramid, calibration.mat, detector, within_in)
+    footprints = fit_footprints(sightings, pixels, camera, bases, partial(inspect, pyramid, camera))
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
         raise Refusal(f"The photo shows {len(sure):,} models, over the limit of {MAX_MODELS:,}.")
@@ -79,24 +82,22 @@ def scan_table(
 
 
 def fit_footprints(
-    sightings: Sequence[Sighting], pixels: Pixels, camera: Camera, bases: Sequence[Base]
+    sightings: Sequence[Sighting], pixels: Pixels, camera: Camera, bases: Sequence[Base], inspector: Inspect
 ) -> list[Footprint]:
-    """All the geometry after the network. Returns what is at least doubtful, the most believable first."""
-    footprints = [Footprint.of(seen) for seen in sightings if seen.score > LEAST_SCORE]
-    if not footprints:
+    """Everything after the detector. Returns what is at least doubtful, the most believable first."""
+    if not (sightings := [seen for seen in sightings if seen.score > LEAST_SCORE]):
         return []
+    footprints = inspected(sightings, inspector)
     read_paint(footprints, pixels, camera)
     choose_sizes(footprints, bases)
     weigh(footprints)
-    fit_blocks(footprints, pixels, camera)
+    fit_blocks(footprints, pixels, camera, inspector)
     footprints = without_overlaps([footprint for footprint in footprints if footprint.belief >= DOUBTFUL])
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
-    for footprint in sure:
-        if footprint.block is None and not footprint.is_hull:
-            refine_rim(footprint, pixels, camera)
+    refine([footprint for footprint in sure if footprint.block is None and not footprint.is_hull], inspector)
     part_overlaps(sure)
     for footprint, px_per_in in zip(footprints, camera.px_per_in(centres_in(footprints)), strict=True):
-        footprint.sigma_in = math.hypot(footprint.sigma_in, PIXEL_SIGMA_PX / px_per_in[1])
+        footprint.sigma_in = math.hypot(footprint.sigma_in, RIM_SIGMA_IN, PIXEL_SIGMA_PX / px_per_in[1])
     return footprints
 
 

@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike
 from ..core.arrays import Floats, Mask
 from ..models.outlines import Outlines
 
-FAINTEST = 0.03
-"""The lowest score worth a second look."""
 SAME_BASE = 0.36
 """Two sightings nearer than this share of a base's width are of one base."""
 

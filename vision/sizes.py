@@ -7,13 +7,15 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.bases import Base, Oval, Rect, Round, base_name, standard_bases
 from ..core.lengths import MM_PER_IN
-from .footprints import Footprint, groups, near_pairs
+from .footprints import Footprint, Measure, groups, near_pairs
 from .paint import likeness
 
-SCALE_SIGMA, PROPORTION_SIGMA = 0.022, 0.04
-"""Of a clearly seen outline, as shares. They grow with the position's error."""
+SCALE_SIGMA, PROPORTION_SIGMA = 0.012, 0.025
+"""As shares: what is added to the errors that the inspector states."""
 RARITY = {"20": 2.0, "28.5": 0.4, "30": 0.7, "40x12": 0.5}
 """Minus the log of how common a size is, against the usual ones."""
+MOST_FOR_KIND = 6.0
+"""The greatest cost of taking a round base for a rectangle, or the reverse."""
 VOTE_GAP_IN = 2.0
 MOST_DISSENT = 3.0
 """A neighbour's vote is capped, so a leader on a larger base keeps it."""
@@ -60,7 +62,7 @@ def choose_sizes(footprints: Sequence[Footprint], in_play: Sequence[Base]) -> No
     for footprint, choice, misfit, close in zip(footprints, costs.argmin(axis=1), misfits, close_calls, strict=True):
         footprint.misfit = float(misfit[choice])
         if footprint.is_hull:
-            footprint.stand_on(_to_the_millimetre(footprint.as_rect))
+            footprint.stand_on(_to_the_millimetre(Rect, footprint.as_rect))
         elif misfit.min() > ODD_SIZE and footprint.seen.score > 0.8 and not in_play:
             footprint.stand_on(_as_measured(footprint))
             footprint.doubts.add("size")
@@ -74,13 +76,11 @@ def _misfits(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
     """(footprints, bases): minus the log-likelihood of each outline on each base."""
     is_rect = np.array([isinstance(base, Rect) for base in bases], int)
     wanted = np.log([sorted((base.width_mm, base.depth_mm)) for base in bases])
-    measured = np.log([[(m.width_mm, m.depth_mm) for m in (f.as_round, f.as_rect)] for f in footprints])
-    off = measured[:, is_rect] - wanted
-    looseness = np.array([[f.sigma_in / f.seen.length] for f in footprints])
-    scale = off.mean(axis=2) / np.hypot(SCALE_SIGMA, 0.6 * looseness)
-    proportion = (off[..., 1] - off[..., 0]) / np.hypot(PROPORTION_SIGMA * (1 + is_rect), 2 * looseness)
-    kinds = np.array([f.seen.kind_scores[:2] for f in footprints]) + 0.01
-    kind = -np.log(kinds / kinds.max(axis=1, keepdims=True))[:, is_rect]
+    measures = np.array([(footprint.as_round, footprint.as_rect) for footprint in footprints])[:, is_rect]
+    off = np.log(measures[..., :2]) - wanted
+    scale = off.mean(axis=2) / np.hypot(SCALE_SIGMA, measures[..., 3])
+    proportion = (off[..., 1] - off[..., 0]) / np.hypot(PROPORTION_SIGMA, measures[..., 4])
+    kind = np.clip(np.array([[f.rect_odds] for f in footprints]) * (1 - 2 * is_rect), 0, MOST_FOR_KIND)
     return np.asarray(2.5 * np.log1p(scale**2 / 4) + 2.5 * np.log1p(proportion**2 / 4) + kind)
 
 
@@ -100,13 +100,13 @@ def _crowding(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
 
 
 def _as_measured(footprint: Footprint) -> Base:
-    if footprint.seen.kind_scores.argmax() == 1:
-        return _to_the_millimetre(footprint.as_rect)
+    if footprint.rect_odds > 0:
+        return _to_the_millimetre(Rect, footprint.as_rect)
     oval = footprint.as_round
     if oval.depth_mm < 1.12 * oval.width_mm:
         return Round(diameter_mm=round((oval.width_mm + oval.depth_mm) / 2))
-    return _to_the_millimetre(oval)
+    return _to_the_millimetre(Oval, oval)
 
 
-def _to_the_millimetre(base: Rect | Oval) -> Base:
-    return type(base)(width_mm=round(base.width_mm), depth_mm=round(base.depth_mm))
+def _to_the_millimetre(kind: type[Rect | Oval], measure: Measure) -> Base:
+    return kind(width_mm=round(measure.width_mm), depth_mm=round(measure.depth_mm))

@@ -1,7 +1,7 @@
 """Looks over a calibrated photo: once coarsely at the whole mat, then closely wherever there may be a base."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import TypeAlias
@@ -12,10 +12,10 @@ from ..calibration.camera import Camera
 from ..core.arrays import Floats, Pixels
 from ..core.table import Mat
 from ..models.detector import Detector
-from ..models.outlines import Outlines
+from ..models.outlines import FAINTEST, Outlines
 from .crops import group_boxes
 from .light import with_full_contrast
-from .sightings import FAINTEST, Sighting, merged, well_inside
+from .sightings import Sighting, merged, well_inside
 from .standing_out import standing_out
 from .views import Pyramid, view_of
 
@@ -48,7 +48,7 @@ def survey(pyramid: Pyramid, mat: Mat, detector: Detector, within_in: Sequence[B
     camera, whole = pyramid.camera, (0.0, 0.0, mat.width_in, mat.depth_in)
     boxes = np.clip(np.reshape([whole] if within_in is None else within_in, (-1, 4)), 0, whole[2:] * 2)
 
-    def look(views: Sequence[Camera], pictures: Sequence[Pixels], weight: float) -> list[Sighting]:
+    def look(views: Sequence[Camera], pictures: Iterable[Pixels], weight: float) -> list[Sighting]:
         found = _sightings(views, detector.find(pictures, FAINTEST), weight)
         return [s for s in found if _is_in(s.centre, boxes) and s.width > SMALLEST_IN and s.length < LARGEST_IN]
 
@@ -56,7 +56,7 @@ def survey(pyramid: Pyramid, mat: Mat, detector: Detector, within_in: Sequence[B
         rims: Sequence[Floats], scales: Sequence[float], develop: Callable[[Pixels], Pixels]
     ) -> list[Sighting]:
         views = _crops(camera, rims, scales)
-        return look(views, [develop(pyramid.seen_by(view)) for view in views], 1.0)
+        return look(views, (develop(pyramid.seen_by(view)) for view in views), 1.0)
 
     scale = float(np.clip(math.sqrt(COARSE_PIXELS / (mat.width_in * mat.depth_in)), *COARSE_PX_PER_IN))
     if not (tiles := [tile for box in boxes for tile in _tiles(camera, box, scale)]):

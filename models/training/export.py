@@ -11,7 +11,7 @@ import torch
 from safetensors.torch import save
 
 from ...core.files import write_bytes
-from ..network import network_from
+from ..network import for_inference, network_from
 
 OPSET = 17
 INPUT, OUTPUT = "images", "output0"
@@ -32,9 +32,7 @@ def export(network: torch.nn.Module, stem: Path) -> Path:
 
 def as_onnx(network: Any) -> bytes:
     """RGB from 0 to 1, (batch, 3, height, width), to (batch, 45, anchors). It leaves `network` fit for nothing else."""
-    head = network.eval().fuse(verbose=False).model[-1]
-    head.export, head.dynamic, head.format = True, True, "onnx"
-    for module in network.modules():
+    for module in for_inference(network).modules():
         if hasattr(module, "forward_split"):  # one Split node, in place of several Slices
             module.forward = module.forward_split
     file: Any = io.BytesIO()

@@ -27,15 +27,6 @@ from tapeless.models.training.plan import Plan  # noqa: E402
 SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
 
 
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    """On a busy machine, threads that wait for each other make these tiny batches many times slower."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 @pytest.fixture(scope="module")
 def example():
     return lay_out_crop(5, 160, realistic=False).traced()

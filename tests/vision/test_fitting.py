@@ -1,6 +1,7 @@
 """The geometry after the network, fed with outlines whose faults are known."""
 
 import math
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,13 +10,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tapeless.calibration.camera import Camera
+from tapeless.calibration.pattern import Halvings
 from tapeless.core.bases import Oval, Rect, Round, outline_in
 from tapeless.core.refusal import Refusal
 from tapeless.core.table import Mat
+from tapeless.models.guesses import FAULTS
+from tapeless.models.inspector import Findings, inspect
 from tapeless.vision.belief import SURE
 from tapeless.vision.checks import check_mat, flag_odd_sizes
 from tapeless.vision.crops import group_boxes
-from tapeless.vision.footprints import Footprint, centres_in, groups, near_pairs
+from tapeless.vision.footprints import centres_in, groups, near_pairs
+from tapeless.vision.inspection import inspected, refine
 from tapeless.vision.scan import fit_footprints
 from tapeless.vision.sightings import Sighting, merged
 from tapeless.vision.units import propose_sides, propose_units
@@ -36,8 +41,14 @@ def seen(base, x, y, facing_deg=0, score=0.9, size=1.0, kind=None):
     return Sighting(np.array([x, y], float), RAYS * reach[:, None] + (x, y), kinds, in_context=score)
 
 
-def models(sightings, bases=(), pixels=BLANK):
-    return [footprint for footprint in fit_footprints(sightings, pixels, CAMERA, bases) if footprint.belief >= SURE]
+def agreeing(guesses):
+    """An inspector that finds no fault, is as sharp as usual, and leaves it open what is a model."""
+    nothing = np.zeros((len(guesses), FAULTS))
+    return Findings(nothing[:, 0], nothing[:, 0], nothing, 0.03**2 * np.eye(FAULTS) + nothing[..., None])
+
+
+def models(sightings, bases=()):
+    return [found for found in fit_footprints(sightings, BLANK, CAMERA, bases, agreeing) if found.belief >= SURE]
 
 
 def ranks(files, rows, facing_deg):
@@ -88,7 +99,7 @@ def test_of_two_in_one_place_the_clearer_stays():
 
 
 def test_a_faint_loner_is_doubtful_and_a_faint_comrade_is_a_model():
-    (loner,) = fit_footprints([seen(R25, 10, 10, score=0.45)], BLANK, CAMERA, ())
+    (loner,) = fit_footprints([seen(R25, 10, 10, score=0.45)], BLANK, CAMERA, (), agreeing)
     assert loner.belief < SURE
     assert len(models([seen(R25, 10, 10, score=0.45), seen(R25, 11.3, 10), seen(R25, 8.7, 10)])) == 3
 
@@ -114,7 +125,9 @@ def test_a_visible_rim_corrects_the_network():
     pixels = cv2.fillPoly(
         BLANK.copy(), [np.rint(CAMERA.to_photo(rim) * 16).astype(np.int32)], (20,) * 3, cv2.LINE_AA, 4
     )
-    (model,) = models([seen(R25, 10.07, 9.95)], pixels=pixels)
+    (model,) = inspected([seen(R25, 10.07, 9.95)], inspector := partial(inspect, Halvings(pixels), CAMERA))
+    model.stand_on(R25)
+    refine([model], inspector)
     assert math.dist(model.centre_in, (10, 10)) < 0.02
 
 
@@ -143,7 +156,7 @@ def test_units_are_split_by_distance_size_and_paint_and_sides_by_paint():
     footprints = []
     for base, y, redness in rows:
         for place in range(3):
-            footprints.append(footprint := Footprint.of(seen(base, 5 + 1.7 * place, y)))
+            footprints.append(footprint := inspected([seen(base, 5 + 1.7 * place, y)], agreeing)[0])
             footprint.stand_on(base)
             footprint.paint[1] = redness
     units = propose_units(footprints)
@@ -161,7 +174,7 @@ places = st.lists(st.tuples(st.floats(0, 12), st.floats(0, 12)), max_size=25)
 
 @given(places)
 def test_near_pairs_and_their_groups_agree_with_brute_force(points):
-    footprints = [Footprint.of(seen(R25, *point)) for point in points]
+    footprints = [inspected([seen(R25, *point)], agreeing)[0] for point in points]
     for footprint in footprints:
         footprint.stand_on(R25)
     first, second, _ = near_pairs(footprints, 1.0)

@@ -1,0 +1,77 @@
+"""Small photos crowded with unlike models and with things that resemble them: what the inspector learns from."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..calibration.camera import Camera
+from ..core.arrays import Floats
+from ..core.lengths import MM_PER_IN
+from ..core.table import Mat
+from .armies import random_troops
+from .clutter import place_beside, place_clutter
+from .photography import Shot, footprint_areas_px, jpeg_bytes, shown, through_sensor
+from .scene import SIDES, Scene
+from .solids import point
+from .staging import stage
+from .tables import add_terrain, empty_table, new_army
+from .terrain import place_based_scenery, print_wreckage
+from .tracer import trace
+from .units import OFF_TYPE_ODDS, stand_block, stand_loose
+
+SIDE_PX = 448
+PX_PER_IN = (24, 62)
+SAMPLES = 4
+SQUARE_INCHES_A_UNIT = 11
+REALISTIC_ODDS = 0.5
+_MAT_IN = 160
+
+
+def crowded_shot(seed: int | str) -> Shot:
+    """Through a camera of its own blur, noise and compression."""
+    scene = empty_table(seed, Mat(width_in=_MAT_IN, depth_in=_MAT_IN), visible_edge=False)
+    if scene.chance.odds(REALISTIC_ODDS):
+        scene = empty_table(seed, scene.mat, realistic=True, visible_edge=False)
+    chance, px_per_in = scene.chance, scene.chance.log_uniform(*PX_PER_IN)
+    lean, distance_in = math.radians(chance.uniform(*chance.pick((0, 25), (10, 50), (30, 64)))), chance.uniform(28, 80)
+    middle = point(1, 1) * _MAT_IN / 2
+    eye = middle + distance_in * point(0, -math.sin(lean), math.cos(lean))
+    camera = Camera.looking_at(middle, eye, (SIDE_PX, SIDE_PX), px_per_in * distance_in, chance.within(30))
+    _fill(scene, camera, min((SIDE_PX / px_per_in) ** 2 / math.cos(lean), 450))
+
+    sharp, owners = trace(stage(scene, camera, SAMPLES))
+    showing = shown(owners, footprint_areas_px(scene, camera))
+    hidden = [model.id for model, shows in zip(scene.models, showing, strict=True) if not shows]
+    pixels = through_sensor(sharp, chance.log_uniform(0.5, 1.2), chance.log_uniform(1, 4), chance.getrandbits(32))
+    compressed = np.frombuffer(jpeg_bytes(pixels, chance.randint(70, 95)), np.uint8)
+    return Shot(np.asarray(cv2.imdecode(compressed, cv2.IMREAD_COLOR_RGB)), camera, scene.truth(hidden))
+
+
+def _fill(scene: Scene, camera: Camera, square_inches: float) -> None:
+    chance, units = scene.chance, round(square_inches / SQUARE_INCHES_A_UNIT)
+
+    def spot() -> Floats:
+        return point(*camera.to_table([chance.uniform(25, SIDE_PX - 25), chance.uniform(45, SIDE_PX - 25)])) * MM_PER_IN
+
+    add_terrain(scene, [new_army(scene, SIDES[0])], chance.pick(0, 0, 1, 1, 2), spot)
+    for _ in range(chance.randint(0, units // 5 + 1)):
+        place_based_scenery(scene, spot())
+        place_clutter(scene, spot())
+    for _ in range(units // 2 if scene.realistic and chance.odds(0.4) else 0):
+        print_wreckage(scene, spot())
+    ranked = chance.odds(0.45)
+    for _ in range(units * 3 // 2):
+        square = ranked != chance.odds(OFF_TYPE_ODDS)
+        troops = random_troops(chance, new_army(scene, SIDES[0]), square, scene.realistic, scene.realistic)
+        if square and ranked:
+            models = stand_block(
+                scene, replace(troops, count=min(troops.count, chance.randint(4, 14))), spot(), chance.angle()
+            )
+        else:
+            models = stand_loose(
+                scene, replace(troops, count=min(troops.count, chance.randint(1, 6))), spot(), chance.angle()
+            )
+        if models and scene.realistic and chance.odds(0.25):
+            place_beside(scene, chance.choice(models))

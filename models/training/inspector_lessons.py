@@ -1,0 +1,111 @@
+"""What the inspector learns from: guesses on rendered photos, right and wrong, with what is wrong with each."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...calibration.pattern import Halvings
+from ...core.arrays import Floats, Mask, Pixels
+from ...core.bases import Rect
+from ...core.lengths import MM_PER_IN
+from ...datasets.photography import Shot
+from ..guesses import FAULTS, Guesses, ray_slopes
+from ..outlines import Outlines
+from ..unrolling import SIDEWAYS, hints, unrolled
+
+NEAR, FAR = 0.45, 0.75
+"""In half sides. A guess this near a base is of it, one this far is not, and those between teach nothing."""
+LIKE_SIZE, UNLIKE_SIZE = 0.35, 0.6
+"""The same, as logarithms of the ratio of sizes."""
+LEAST_JITTER, MOST_JITTER = 0.025, 0.16
+CLEAR_SCORE, CLEAR_ODDS, BESIDE_ODDS, OTHER_KIND_ODDS = 0.7, 0.15, 0.25, 0.07
+
+
+class Lessons(NamedTuple):
+    pictures: Pixels
+    hints: Floats
+    slopes: Floats
+    is_model: Mask
+    is_right_kind: Mask
+    faults: Floats
+
+    def mirrored(self) -> "Lessons":
+        """With the rays in the other order. The faults stay in the true frame, since the slopes go with the rays."""
+        turned_hints = self.hints[..., ::-1].copy()
+        turned_hints[:, SIDEWAYS] *= -1
+        pictures = np.roll(self.pictures[:, ::-1], -2, axis=1)  # the rows begin a step and a half past the axis
+        return self._replace(pictures=pictures, hints=turned_hints, slopes=self.slopes[:, ::-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A photo, its bases as they appear on the table's plane, and the detector's guesses."""
+
+    shot: Shot
+    photo: Halvings
+    truths: Guesses
+    is_plain: Mask
+    """Of the truths: neither hidden, nor a vehicle with no base."""
+    found: Guesses
+    scores: Floats
+
+    @classmethod
+    def of(cls, shot: Shot, outlines: Outlines) -> Self:
+        camera, models = shot.camera, shot.table.models
+        rows = [(m.x_in, m.y_in, m.z_in, m.base.depth_mm, m.base.width_mm, m.facing_deg or 0) for m in models]
+        places, sides_mm, angles = np.split(np.reshape(rows, (-1, 6)), (3, 5), axis=1)
+        truths = Guesses(
+            camera.to_table(camera.to_photo(places)),
+            sides_mm / MM_PER_IN / 2 / (1 - places[:, 2:] / camera.eye_in[2]),
+            np.radians(angles[:, 0]),
+            np.array([isinstance(model.base, Rect) for model in models], bool),
+        )
+        is_plain = np.array([not (model.traits["hidden"] or "baseless" in model.traits) for model in models], bool)
+        is_rect = outlines.kind_scores.argmax(axis=1) > 0
+        found = Guesses.around(camera.to_table(outlines.centres_px), camera.to_table(outlines.rims_px), is_rect)
+        return cls(shot, Halvings(shot.pixels), truths, is_plain, found, outlines.scores)
+
+    def lessons(self, luck: np.random.Generator) -> Lessons:
+        """Fresh ones at each call."""
+        plain, camera = self.truths[self.is_plain], self.shot.camera
+        beside = plain[luck.random(len(plain)) < BESIDE_ODDS]
+        steps = np.eye(2)[luck.integers(2, size=len(beside))] * luck.choice([-2, -2, -1, 1, 2, 2], (len(beside), 1))
+        beside = beside.corrected(np.pad(steps, ((0, 0), (0, FAULTS - 2))))
+        found = self.found[(self.scores < CLEAR_SCORE) | (luck.random(len(self.found)) < CLEAR_ODDS)]
+        guesses = Guesses.joined(_jittered(Guesses.joined(plain, beside), luck, 1), _jittered(found, luck, 0.5))
+        guesses = guesses[camera.sees(guesses.centres_in, 4)]
+
+        to_unit = np.linalg.inv(self.truths.frames)
+        apart = np.linalg.norm((guesses.centres_in[:, None, None] - self.truths.centres_in[:, None]) @ to_unit, axis=3)
+        nearest = apart[..., 0].argmin(axis=1)
+        truths, apart = self.truths[nearest], apart.min(axis=(1, 2))
+        unlike = abs(np.log(truths.halves_in / guesses.halves_in).mean(axis=1))
+        is_model = (apart < NEAR) & (unlike < LIKE_SIZE) & self.is_plain[nearest]
+        clear_cut = is_model | (apart > FAR) | (unlike > UNLIKE_SIZE)
+        guesses, truths = guesses[clear_cut], truths[clear_cut]
+        lessons = Lessons(
+            unrolled(self.photo, camera, guesses),
+            hints(camera, guesses),
+            ray_slopes(guesses),
+            is_model[clear_cut],
+            guesses.is_rect == truths.is_rect,
+            guesses.faults_against(truths),
+        )
+        return lessons.mirrored() if luck.random() < 0.5 else lessons
+
+
+def _jittered(guesses: Guesses, luck: np.random.Generator, strength: float) -> Guesses:
+    count = len(guesses)
+    sigmas = strength * np.exp(luck.uniform(np.log(LEAST_JITTER), np.log(MOST_JITTER), (count, 1)))
+    faults = sigmas * luck.standard_normal((count, FAULTS)) * (1, 1, 0.4, 0.4, 0.4)
+    faults[:, 2:4] += 0.5 * sigmas * luck.standard_normal((count, 1))
+    faults[:, 4] *= 1 + guesses.is_rect
+    moved = guesses.corrected(faults)
+    quarters, other_kind = luck.integers(4, size=count), luck.random(count) < OTHER_KIND_ODDS * strength
+    return replace(
+        moved,
+        halves_in=np.where(quarters[:, None] % 2, moved.halves_in[:, ::-1], moved.halves_in),
+        angles=moved.angles + quarters * np.pi / 2,
+        is_rect=moved.is_rect ^ other_kind,
+    )
