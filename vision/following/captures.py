@@ -43,6 +43,11 @@ class Capture:
         code = int(self.video.get(cv2.CAP_PROP_FOURCC)) & 0xFFFFFFFF
         return code.to_bytes(4, "little").decode("ascii", "ignore").strip("\0 ")
 
+    def grab_in_time(self) -> bool:
+        """When a stream has hung, FFmpeg gives the stale frames in its decoder, one at each timeout."""
+        began = time.monotonic()
+        return self.video.grab() and time.monotonic() - began < TIMEOUT_MS / 1000
+
     def retrieve(self, time_s: float) -> Frame | None:
         """The frame last grabbed."""
         is_read, data = self.video.retrieve()

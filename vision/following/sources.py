@@ -89,7 +89,7 @@ class LiveCamera:
         capture: Capture | None = self._capture
         due_s = 0.0
         while True:
-            while capture and not done.is_set() and capture.video.grab():
+            while capture and not done.is_set() and capture.grab_in_time():
                 if (now_s := time.monotonic()) >= due_s and (frame := capture.retrieve(now_s)):
                     self.newest, due_s = frame, now_s + 0.8 / GLANCES_A_SECOND
                     self._arrived.set()

@@ -1,4 +1,4 @@
-"""Real video files, a real stream on loopback, folders of photos, and a pretended webcam."""
+"""Real video files, real streams on loopback, folders of photos, and a pretended webcam."""
 
 import threading
 from itertools import islice
@@ -10,6 +10,7 @@ from PIL import Image
 from PIL.ExifTags import IFD
 from PIL.ExifTags import Base as Tag
 
+from support.rtsp import streaming_rtsp
 from support.skirmish import write_video
 from support.streams import PASSWORD, as_jpeg, streaming, wait_until
 from tapeless.core.refusal import Refusal
@@ -35,10 +36,11 @@ def test_a_video_gives_its_frames_with_their_times(tmp_path, name, codec):
     assert [red_of(frame) for frame in frames] == pytest.approx(range(60, 200, 20), abs=6)
 
 
-def test_a_stream_gives_only_its_newest_frame_and_reconnects(capfd, monkeypatch):
+@pytest.mark.parametrize(("served", "scheme"), [(streaming, "http"), (streaming_rtsp, "rtsp")])
+def test_a_stream_gives_only_its_newest_frame_and_reconnects(capfd, monkeypatch, served, scheme):
     monkeypatch.setattr(sources, "SILENCE_S", 0.5)
     monkeypatch.setattr(sources, "RETRY_S", 0.1)
-    with streaming(as_jpeg(plain(0)), fps=50) as camera:
+    with served(as_jpeg(plain(0)), fps=50) as camera:
         source = open_source(camera.address)
         frames = source.frames(threading.Event())
         next(frames)
@@ -52,8 +54,15 @@ def test_a_stream_gives_only_its_newest_frame_and_reconnects(capfd, monkeypatch)
         frames.close()
         with pytest.raises(Refusal, match="Check the address and the password") as refused:
             open_source(camera.address.replace("admin", "guest"))
-    assert outage.message == f"No picture from http://127.0.0.1:{camera.server_port}. Reconnecting."
+    assert outage.message == f"No picture from {scheme}://127.0.0.1:{camera.server_address[1]}. Reconnecting."
     assert PASSWORD not in "".join([*capfd.readouterr(), str(refused.value)])
+
+
+def test_a_frame_that_comes_only_with_the_timeout_is_stale(monkeypatch):
+    capture = captures.Capture(PretendedWebcam(has_mjpg=True))
+    assert capture.grab_in_time()
+    monkeypatch.setattr(captures, "TIMEOUT_MS", 0)
+    assert not capture.grab_in_time()
 
 
 @pytest.mark.parametrize(
