@@ -29,6 +29,16 @@ class Absent(Record):
     fate: Fate
 
 
+class Tally(Record):
+    """What the scans so far say of one model."""
+
+    trust: int = Field(description="Clear sightings, less misses.")
+    has_moved: bool = False
+    bases: tuple[Annotated[Base, Field(discriminator="shape")], ...] = Field(
+        default=(), description="As it was read in the last few clear sightings."
+    )
+
+
 class Board(Record):
     table: Table
     clock: Clock = Field(default_factory=Clock)
@@ -47,6 +57,10 @@ class Board(Record):
     )
     last_numbers: dict[str, int] = Field(
         default_factory=dict, description="By an id's prefix, the last number given out. None is given twice."
+    )
+    tallies: dict[Id, Tally] = Field(
+        default_factory=dict,
+        description="For the models that no player has corrected, which later scans may still put right.",
     )
 
     def unit_name(self, unit: str) -> str:

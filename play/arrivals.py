@@ -6,22 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from ..core.lengths import MM_PER_IN
 from ..core.table import Model, Table, Unit
 from ..gamelog.board import DEAD
 from ..vision.following.evidence import Evidence
-from ..vision.following.looks import places_of, unlike, unlike_paint
-from ..vision.following.matching import by_unit, cheapest_pairs, match
+from ..vision.following.guesses import cheapest_pairs
+from ..vision.following.looks import is_beside, overlaps, places_of, radius_in, unlike, unlike_paint
+from ..vision.following.matching import by_unit, match
 from .draft import Draft
-from .positions import moved_to
+from .healing import Healing
+from .movement import Movement
+from .positions import carried, moved_to
 
 COMRADES_IN, ASTRAY_IN = 2.0, 8.0
 PILE_EDGE_IN, PILE_GAP_IN = 4.0, 1.0
 ALIKE, COULD_BE = 3.0, 6.0
-MOST_OVERLAP, CLEAR_IN = 0.3, 0.12
+CLEAR_IN, MONSTER_IN = 0.12, 1.5
 
 
-def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence) -> None:
+def admit(
+    draft: Draft,
+    found: Sequence[Model],
+    scan: Table,
+    evidence: Evidence,
+    healing: Healing,
+    movements: Sequence[Movement],
+) -> None:
     """`found` is what is left of `scan` once the models in play have been matched."""
     is_first, playing = not draft.those("playing", *DEAD), draft.those("playing")
     free = [model for model in found if is_first or not _overlaps(model, playing)]
@@ -39,17 +48,19 @@ def admit(draft: Draft, found: Sequence[Model], scan: Table, evidence: Evidence)
     companies = [[sure[index] for index in members] for members in by_unit(sure)]
     blocks = {block: draft.new_id("b") for block in dict.fromkeys(model.block for model in sure) if block}
     for company, unit in [(company, _unit_joined(company, draft)) for company in companies]:
-        believed = [model for model in company if _is_believed(model, company, unit, draft, evidence)]
-        faint += [model for model in company if model not in believed]
-        if believed and unit is None and company[0].unit:
+        believed = [_is_believed(model, company, unit, draft, evidence) for model in company]
+        overlooked = [False] * len(company) if is_first else _were_overlooked(company, unit, movements, evidence)
+        if unit is None and company[0].unit and any(believed):
             proposed = next((each for each in scan.units if each.id == company[0].unit), Unit(id=company[0].unit))
             unit = _new_unit(draft, proposed, company, is_first)
-        for model in believed:
+        for model, is_believed, was_overlooked in zip(company, believed, overlooked, strict=True):
             name = draft.new_id("m", model.id if is_first else None)
-            draft.put(model.but(id=name, unit=unit, block=blocks.get(model.block or "")), "playing")
+            healing.enrol(model.but(id=name, unit=unit, block=blocks.get(model.block or "")), is_believed)
+            if is_believed and was_overlooked:
+                healing.overlooked.append(name)
     if is_first:
         draft.contacts |= {(min(pair), max(pair)) for pair in scan.contacts}
-    _renew_doubtful(draft, faint, evidence)
+    _renew_doubtful(draft, faint, evidence, healing.on_trial())
 
 
 def is_in_dead_pile(model: Model, draft: Draft) -> bool:
@@ -58,11 +69,14 @@ def is_in_dead_pile(model: Model, draft: Draft) -> bool:
     return any(shapely.contains_xy(shapely.Polygon(pile.outline_in), model.x_in, model.y_in) for pile in piles)
 
 
-def is_set_aside(model: Model, before: Model, draft: Draft) -> bool:
+def is_set_aside(model: Model, before: Model, draft: Draft, moved: set[str]) -> bool:
     """Whether it was taken a long way, to the mat's edge without its unit, or to where the dead already lie."""
-    if math.dist((model.x_in, model.y_in), (before.x_in, before.y_in)) < ASTRAY_IN:
+    is_by_the_dead = is_beside(model, draft.those("dead_pile"), PILE_GAP_IN)
+    have_others_moved = any(each.id in moved - {model.id} for each in draft.members(model.unit))
+    least_in = 2 * ASTRAY_IN if have_others_moved and not is_by_the_dead else ASTRAY_IN
+    if math.dist((model.x_in, model.y_in), (before.x_in, before.y_in)) < least_in:
         return False
-    if _is_beside(model, draft.those("dead_pile"), PILE_GAP_IN) and not draft.members(model.unit)[1:]:
+    if is_by_the_dead and not draft.members(model.unit)[1:]:
         return True
     comrades = places_of(draft.members(model.unit))
     left_behind = abs(comrades - complex(model.x_in, model.y_in)) > ASTRAY_IN
@@ -78,11 +92,29 @@ def _unit_joined(company: Sequence[Model], draft: Draft) -> str | None:
 
 def _is_believed(model: Model, company: Sequence[Model], unit: str | None, draft: Draft, evidence: Evidence) -> bool:
     """From a new angle, scenery or a tall neighbour can pass for a model. It takes two photos to add to a unit, or to
-    make a lone model of what stood there before."""
+    make a lone model of what stood there before. One in a hidden model's place may be that model, misread."""
+    if evidence.has_picture and overlaps(
+        model, [each for each in draft.those("playing") if "hidden" in each.doubts and each.id not in draft.created]
+    ):
+        return False
     is_new = evidence.is_new(model)
     if not evidence.is_fresh_view or is_new is None or _overlaps(model, draft.those("doubtful")):
         return True
     return unit is None and (is_new or len(company) > 1)
+
+
+def _were_overlooked(
+    company: Sequence[Model], unit: str | None, movements: Sequence[Movement], evidence: Evidence
+) -> list[bool]:
+    """Whether each is in the last picture too: where it is, where its unit was, or anywhere else on the mat."""
+    motions = [
+        each.motion for each in movements if each.motion and unit and any(old.unit == unit for old, _ in each.pairs)
+    ]
+    stood = [
+        evidence.is_new(model) is False or any(evidence.stood_before(carried(model, each.undone())) for each in motions)
+        for model in company
+    ]
+    return stood if any(stood) else [evidence.came_from_the_mat(company)] * len(company)
 
 
 def _proved_by_moving(draft: Draft, faint: Sequence[Model], sure: Sequence[Model], evidence: Evidence) -> list[Model]:
@@ -91,19 +123,25 @@ def _proved_by_moving(draft: Draft, faint: Sequence[Model], sure: Sequence[Model
     gone = [model for model in draft.those("doubtful") if evidence.is_empty(model)] + draft.those("casualty")
     standing, proved = [*draft.those("playing"), *sure], list[Model]()
     for model in faint:
-        if evidence.is_new(model) and not _is_beside(model, standing, -CLEAR_IN):
-            likes = [*gone, *(each for each in standing if _is_beside(model, [each], COMRADES_IN))]
-            if (unlike(likes, [model]) < ALIKE).any():
+        if evidence.is_new(model) and not is_beside(model, standing, -CLEAR_IN):
+            likes = [*gone, *(each for each in standing if is_beside(model, [each], COMRADES_IN))]
+            if (unlike(likes, [model]) < ALIKE).any() or _is_a_monster_that_moved(model, standing, evidence):
                 mates = [each for each in (*sure, *proved) if each in likes]
                 proved.append(model.but(unit=mates[0].unit if mates else model.id))
                 standing.append(proved[-1])
     return proved
 
 
+def _is_a_monster_that_moved(model: Model, others: Sequence[Model], evidence: Evidence) -> bool:
+    """Dice and tokens move too, but they are small, and not in an army's colours."""
+    is_painted = (unlike_paint(others, [model]) < ALIKE).any()
+    return radius_in(model) > MONSTER_IN / 2 and bool(is_painted) and evidence.came_from_the_mat([model])
+
+
 def _is_out_of_the_way(model: Model, draft: Draft) -> bool:
     mat = draft.board.table.mat
     to_edge_in = min(model.x_in, model.y_in, mat.width_in - model.x_in, mat.depth_in - model.y_in)
-    return to_edge_in < PILE_EDGE_IN or _is_beside(model, draft.those("dead_pile"), PILE_GAP_IN)
+    return to_edge_in < PILE_EDGE_IN or is_beside(model, draft.those("dead_pile"), PILE_GAP_IN)
 
 
 def _from_the_dead(draft: Draft, found: list[Model], evidence: Evidence) -> list[Model]:
@@ -124,13 +162,16 @@ def _from_the_dead(draft: Draft, found: list[Model], evidence: Evidence) -> list
         company = sum(each.unit == model.unit for each in found if each.unit)
         for row, casualty in enumerate(dead):
             is_reserves = company > 2 * sum(each.unit == casualty.unit for each in dead) + 1
-            if is_reserves or (comrade and comrade.unit != casualty.unit):
+            is_stray = evidence.is_new(model) is False and not is_beside(
+                model, [casualty, *draft.members(casualty.unit)], COMRADES_IN
+            )
+            if is_reserves or is_stray or (comrade and comrade.unit != casualty.unit):
                 costs[row, column] = np.inf
     pairs = cheapest_pairs(costs, COULD_BE)
     for row, column in pairs:
         back = moved_to(dead[row], found[column], None).but(block=None)
-        is_home = _is_beside(back, [dead[row]] * (draft.standing[back.id] == "casualty"), COMRADES_IN)
-        is_home |= _is_beside(back, draft.members(back.unit), 2 * COMRADES_IN)
+        is_home = is_beside(back, [dead[row]] * (draft.standing[back.id] == "casualty"), COMRADES_IN)
+        is_home |= is_beside(back, draft.members(back.unit), 2 * COMRADES_IN)
         is_piled = is_in_dead_pile(back, draft) or (not is_home and _is_out_of_the_way(back, draft))
         draft.put(back, "dead_pile" if is_piled else "playing")
     return _without(found, [column for _, column in pairs])
@@ -151,7 +192,7 @@ def _comrade(model: Model, draft: Draft, but_for: set[str | None] | None = None)
     near = [
         each
         for each in draft.those("playing")
-        if each.unit and each.unit not in (but_for or ()) and _is_beside(model, [each], COMRADES_IN)
+        if each.unit and each.unit not in (but_for or ()) and is_beside(model, [each], COMRADES_IN)
     ]
     costs = unlike(near, [model])[:, 0]
     return near[int(costs.argmin())] if near and costs.min() < ALIKE else None
@@ -169,8 +210,8 @@ def _new_unit(draft: Draft, proposed: Unit, members: Sequence[Model], is_first: 
     return unit.id
 
 
-def _renew_doubtful(draft: Draft, faint: Sequence[Model], evidence: Evidence) -> None:
-    for model in draft.those("doubtful"):
+def _renew_doubtful(draft: Draft, faint: Sequence[Model], evidence: Evidence, on_trial: Sequence[Model]) -> None:
+    for model in (model for model in draft.those("doubtful") if model not in on_trial):
         is_gone = evidence.place_of(model) == "open" and not _overlaps(model, faint)
         if is_gone or _overlaps(model, draft.those("playing")):
             draft.forget(model.id)
@@ -185,14 +226,4 @@ def _without(models: Sequence[Model], indices: Sequence[int]) -> list[Model]:
 
 
 def _overlaps(model: Model, others: Sequence[Model]) -> bool:
-    seen = [other for other in others if "hidden" not in other.doubts]
-    return _is_beside(model, seen, -2 * MOST_OVERLAP * _radius_in(model))
-
-
-def _is_beside(model: Model, others: Sequence[Model], gap_in: float) -> bool:
-    reach_in = gap_in + _radius_in(model)
-    return any(math.dist((model.x_in, model.y_in), (o.x_in, o.y_in)) < reach_in + _radius_in(o) for o in others)
-
-
-def _radius_in(model: Model) -> float:
-    return min(model.base.width_mm, model.base.depth_mm) / (2 * MM_PER_IN)
+    return overlaps(model, [other for other in others if "hidden" not in other.doubts])

@@ -8,11 +8,12 @@ from ..core.bases import Round
 from ..core.table import Model, Table
 from ..gamelog.board import Board
 from ..vision.following.evidence import Evidence
-from ..vision.following.looks import places_of, unlike
-from ..vision.following.matching import by_unit, match
+from ..vision.following.looks import is_clear_sight_of, overlaps, places_of, unlike
+from ..vision.following.matching import match_bodies
 from ..vision.sightlines import moved_to, place_at
 from .arrivals import COMRADES_IN, admit, is_in_dead_pile, is_set_aside
 from .draft import Draft
+from .healing import Healing
 from .movement import Movement
 
 SAME_SPOT_IN = 0.35
@@ -27,30 +28,39 @@ class Carried:
     """Those that were not found, and cannot be called lost."""
     differs: bool
     """Whether anything has moved, come or gone."""
+    overlooked: Sequence[str]
+    """Ids that have come into play without arriving."""
+    remarks: Sequence[str]
+    """On what earlier scans had wrong."""
 
 
 def carry_over(board: Board, scan: Table, evidence: Evidence) -> Carried:
     draft = Draft(board)
-    known = [_as_last_seen(model, draft) for model in draft.those("playing")]
+    healing = Healing(draft, evidence)
+    known = [_as_last_seen(model, draft) for model in (*draft.those("playing"), *healing.on_trial())]
     found = _without_ignored([*scan.models, *scan.doubtful], known, draft, evidence)
     found = [_level_with(model, [each for each in known if each.z_in]) for model in found]
     movements = _movements(known, found, evidence)
-    for movement in movements:
-        movement.search(_unclaimed(found, movements), evidence)
-    moved = {name for movement in movements for name in movement.apply(draft, evidence)}
-    unaccounted = [model for movement in movements for model in movement.missing]
+    _move(draft, movements, found, evidence, healing)
+    moved = {name for movement in movements for name in movement.moved}
     for name in moved:
         draft.placed.pop(name, None)
         draft.part(name)
-    unaccounted = [model for model in unaccounted if not _bury(draft, model, unaccounted, evidence)]
+    for movement in movements:
+        healing.count(movement)
+    missing, clear = [model for movement in movements for model in movement.missing], _clearly_seen(movements)
+    unaccounted = [model for model in missing if not _bury(draft, model, missing, clear, evidence, healing)]
+    healing.judge()
+    moved &= {model.id for model in board.table.models} & {model.id for model in draft.those("playing")}
     _set_aside(draft, board, moved)
-    admit(draft, _unclaimed(found, movements), scan, evidence)
+    admit(draft, _unclaimed(found, movements), scan, evidence, healing, movements)
     for piece in scan.terrain:
         draft.terrain.setdefault(piece.id, piece)
     draft.board = draft.board.but(table=board.table.but(scan=scan.scan or board.table.scan))
-    after = draft.finished()
-    same_models = {model.id for model in after.table.models} == {model.id for model in known}
-    return Carried(after, moved, unaccounted, bool(moved) or not same_models)
+    after = healing.finished()
+    old, new = ({model.id for model in each.table.models} for each in (board, after))
+    came_or_went = (new - old - set(healing.overlooked)) | (old & {each.model.id for each in after.absent})
+    return Carried(after, moved, unaccounted, bool(moved or came_or_went), healing.overlooked, healing.remarks())
 
 
 def _as_last_seen(model: Model, draft: Draft) -> Model:
@@ -68,14 +78,33 @@ def _level_with(found: Model, raised: Sequence[Model]) -> Model:
 
 
 def _movements(known: Sequence[Model], found: Sequence[Model], evidence: Evidence) -> list[Movement]:
-    pairs = match(known, found, evidence)
     return [
         Movement(
-            [(known[index], found[pairs[index]]) for index in unit if index in pairs],
-            [known[index] for index in unit if index not in pairs and evidence.place_of(known[index]) != "untouched"],
+            [(known[old], found[new]) for old, new in body.pairs.items()],
+            [known[index] for index in body.missing if evidence.place_of(known[index]) != "untouched"],
         )
-        for unit in by_unit(known)
+        for body in match_bodies(known, found, evidence)
     ]
+
+
+def _move(
+    draft: Draft, movements: list[Movement], found: Sequence[Model], evidence: Evidence, healing: Healing
+) -> None:
+    """Those that are missing from a body that has moved get a movement of their own, since they may have parted."""
+    for movement in movements:
+        movement.search(_unclaimed(found, movements), evidence)
+    clear = _clearly_seen(movements)
+    for movement in movements:  # it grows
+        movement.apply(draft, evidence)
+        movement.carry(draft, evidence, clear, healing.may_be_scenery)
+        if movement.pairs and movement.moved and movement.missing:
+            movements.append(rest := Movement([], movement.missing))
+            movement.missing = []
+            rest.search(_unclaimed(found, movements), evidence)
+
+
+def _clearly_seen(movements: Sequence[Movement]) -> list[Model]:
+    return [new for movement in movements for old, new in movement.pairs if is_clear_sight_of(new, old)]
 
 
 def _unclaimed(found: Sequence[Model], movements: Sequence[Movement]) -> list[Model]:
@@ -99,14 +128,19 @@ def _without_ignored(found: list[Model], known: list[Model], draft: Draft, evide
     return found
 
 
-def _bury(draft: Draft, model: Model, missing: Sequence[Model], evidence: Evidence) -> bool:
+def _bury(
+    draft: Draft, model: Model, missing: Sequence[Model], clear: Sequence[Model], evidence: Evidence, healing: Healing
+) -> bool:
     """A model is lost when its place is seen empty and it is nowhere else. Otherwise it is marked as hidden.
 
     Where only part of the mat shows, "nowhere else" means nowhere near its comrades.
     """
-    is_empty = evidence.is_empty(model)
+    is_empty = evidence.is_surely_empty(model) or (evidence.is_empty(model) and overlaps(model, clear))
     if is_empty and (evidence.sees_all or _is_unit_in_view(draft, model, missing, evidence)):
-        draft.put(draft.models[model.id], "casualty")
+        if healing.was_never_sure(model):
+            healing.forget(model)
+        else:
+            draft.put(draft.models[model.id], "casualty")
         return True
     if is_empty or evidence.place_of(model) == "open":
         kept = draft.models[model.id]
@@ -128,7 +162,7 @@ def _set_aside(draft: Draft, before: Board, moved: set[str]) -> None:
     piled = [
         model
         for model in draft.those("playing")
-        if model.id in moved and (is_in_dead_pile(model, draft) or is_set_aside(model, old[model.id], draft))
+        if model.id in moved and (is_in_dead_pile(model, draft) or is_set_aside(model, old[model.id], draft, moved))
     ]
     for model in piled:
         draft.put(model, "dead_pile")

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from ..core.records import checked
 from ..core.refusal import Refusal, did_you_mean, quoted
 from ..core.table import Model, Unit
-from ..gamelog.board import Absent, Board, Fate
+from ..gamelog.board import Absent, Board, Fate, Tally
 
 Standing: TypeAlias = Fate | Literal["playing", "doubtful"]
 ZONE_KINDS = ("objective", "deployment_zone", "dead_pile")
@@ -21,6 +21,7 @@ class Draft:
         """Holds whatever has no attribute of its own here."""
         self.models: dict[str, Model] = {}
         self.standing: dict[str, Standing] = {}
+        self.tallies: dict[str, Tally] = {}
         for model in table.models:
             self.put(model, "playing")
         for model in table.doubtful:
@@ -31,11 +32,13 @@ class Draft:
         self.terrain = {piece.id: piece for piece in table.terrain}
         self.zones = {zone.id: zone for zone in board.zones}
         self.contacts = {(min(pair), max(pair)) for pair in table.contacts}
-        self.placed = dict(board.placed)
+        self.placed, self.tallies = dict(board.placed), dict(board.tallies)
         self.created: list[str] = []
         self._last_numbers = dict(board.last_numbers)
 
     def put(self, model: Model, standing: Standing | None = None) -> None:
+        """The model loses its tally, so that no later scan undoes a correction."""
+        self.tallies.pop(model.id, None)
         self.models[model.id] = model
         self.standing[model.id] = standing or self.standing[model.id]
 
@@ -118,6 +121,7 @@ class Draft:
             ),
             zones=tuple(self.zones.values()),
             placed={name: place for name, place in self.placed.items() if name in playing},
+            tallies={name: tally for name, tally in self.tallies.items() if name in self.models},
             last_numbers=self._last_numbers,
         )
         return checked(Board, board.model_dump(), "The table")

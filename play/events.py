@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from ..core.refusal import Refusal
@@ -16,13 +16,18 @@ from .draft import Draft
 LEAST_TURN_DEG = 5.0
 
 
-def events_between(before: Board, after: Board, moved: set[str], game: Game) -> list[Event]:
-    """`moved` are the ids of the models that moved, as against those only measured again."""
+def events_between(
+    before: Board, after: Board, moved: set[str], game: Game, overlooked: Collection[str] = ()
+) -> list[Event]:
+    """`moved` are the ids of the models that moved, as against those only measured again.
+
+    The `overlooked` were there all along, and have not arrived.
+    """
     old, new = Draft(before), Draft(after)
     groups: defaultdict[tuple[str, EventKind], list[Model]] = defaultdict(list)
     for name, model in new.models.items():
         was, now = old.standing.get(name), new.standing[name]
-        if now == "playing" and was != "playing":
+        if now == "playing" and was != "playing" and name not in overlooked:
             groups[model.unit or name, "returned" if was in DEAD else "arrived"].append(model)
         elif now == "playing" and name in moved:
             groups[model.unit or name, "moved"].append(model)

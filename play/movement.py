@@ -1,27 +1,29 @@
 """Moves a unit's models to where a scan has them, and keeps together a formation that it found only part of."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..core.table import Model
 from ..vision.following.evidence import Evidence
-from ..vision.following.formations import FIT_IN, LEAST_MODELS, Motion
-from ..vision.following.looks import places_of
-from ..vision.following.matching import cheapest_pairs
+from ..vision.following.formations import FIT_IN, Motion
+from ..vision.following.guesses import cheapest_pairs
+from ..vision.following.looks import is_clear_sight_of, is_doubted, overlaps, places_of
 from .draft import Draft
-from .positions import has_turned, measured_again, moved_to
+from .positions import carried, has_turned, measured_again, moved_to
 
+LEAST_MODELS = 3
 MOST_MOVE = 0.75
 """If this share of a unit has moved as one body, so has the rest, however little."""
 CARRIED_ERROR_IN, SEARCHED_ERROR_IN = 0.15, 0.4
+MOST_STEADIED_IN = 0.7
 
 
 @dataclass
 class Movement:
-    """Of one unit. Its known models are where the camera last saw them."""
+    """Of one unit, or a part that went its own way. Its known models are where the camera last saw them."""
 
     pairs: list[tuple[Model, Model]]
     """Known, and found."""
@@ -29,6 +31,10 @@ class Movement:
     motion: Motion | None = None
     error_in: float = CARRIED_ERROR_IN
     """Of a place that `motion` gives."""
+    moved: set[str] = field(default_factory=set)
+    """Ids, once it has been applied."""
+    carried: list[Model] = field(default_factory=list)
+    """Those that were not found, and are taken to have gone with the rest."""
 
     def search(self, spare: Sequence[Model], evidence: Evidence) -> None:
         """If the scan clearly found too few of them, lets the pixels say where they went. `spare` are unclaimed."""
@@ -46,47 +52,73 @@ class Movement:
         self.missing = [model for model in [*self.missing, *(old for old, _ in movers)] if model.id not in placed]
         self.motion, self.error_in = motion, SEARCHED_ERROR_IN
 
-    def apply(self, draft: Draft, evidence: Evidence) -> set[str]:
-        """Gives the ids of those that moved. Those still `missing` afterwards are not with the unit."""
-        movers = [(old, new) for old, new in self.pairs if _has_moved(old, draft.models[old.id], new, evidence, draft)]
-        if len(movers) >= 2 and len(movers) > MOST_MOVE * len(self.pairs) and (fitted := _as_one_body(self.pairs)):
-            movers = self.pairs
-            if self.motion is None or len(movers) >= LEAST_MODELS:
-                self.motion, self.error_in = fitted, CARRIED_ERROR_IN
-        moved = {old.id for old, _ in movers}
+    def apply(self, draft: Draft, evidence: Evidence) -> None:
+        """Puts those that were found where they now are."""
+        movers = self._find_movers(draft, evidence)
+        self.moved = {old.id for old, _ in movers}
         blocks = {block: draft.new_id("b") for block in dict.fromkeys(new.block for _, new in movers) if block}
         for old, new in self.pairs:
             model = draft.models[old.id]
-            if old.id in moved:
+            if old.id in self.moved:
                 draft.put(self._landed(model, new).but(block=blocks.get(new.block or "")))
             elif old.id in draft.placed:
                 draft.placed[old.id] = new.x_in, new.y_in
-            elif evidence.is_fresh_view:
+            elif evidence.is_fresh_view and not self._is_out_of_line(old, new, evidence):
                 draft.put(measured_again(model, new))
-        if self.motion and (len(movers) >= LEAST_MODELS or self.error_in == SEARCHED_ERROR_IN):
-            for model in [draft.models[each.id] for each in self.missing]:
-                if evidence.may_hide(carried := self._carried(model, self.motion)) and not _is_taken(carried, movers):
-                    draft.put(carried.but(block=None, doubts=("hidden",)))
-                    moved.add(model.id)
-        self.missing = [model for model in self.missing if model.id not in moved]
-        return moved
+
+    def carry(
+        self, draft: Draft, evidence: Evidence, clear: Sequence[Model], may_be_scenery: Callable[[Model], bool]
+    ) -> None:
+        """Takes the missing along with the rest, to places that are not seen empty or taken by one of the `clear`."""
+        if not self.motion or (len(self.moved) < LEAST_MODELS and self.error_in != SEARCHED_ERROR_IN):
+            return
+        for seen in list(self.missing):
+            is_still_there = evidence.shows(seen) and not evidence.is_empty(seen) and not evidence.is_new(seen)
+            there = self._carried(draft.models[seen.id], self.motion)
+            if (
+                not (is_still_there and may_be_scenery(seen))
+                and not overlaps(there, clear)
+                and evidence.may_hide(there)
+            ):
+                draft.put(there.but(block=None, doubts=("hidden",)))
+                self.missing.remove(seen)
+                self.carried.append(seen)
+                self.moved.add(seen.id)
+
+    def _find_movers(self, draft: Draft, evidence: Evidence) -> list[tuple[Model, Model]]:
+        """It also fits their `motion`, if they kept their shape."""
+        movers = [(old, new) for old, new in self.pairs if _has_moved(old, draft.models[old.id], new, evidence, draft)]
+        is_many = sum(is_clear_sight_of(new, old) for old, new in movers) > max(LEAST_MODELS, len(self.pairs) / 2)
+        movers = [pair for pair in movers if is_many or _is_a_true_step(*pair, evidence)]
+        if len(movers) < 2 or len(movers) <= MOST_MOVE * len(self.pairs):
+            return movers
+        clear = [(old, new) for old, new in self.pairs if is_clear_sight_of(new, old) and not is_doubted(old)]
+        if not (fitted := _as_one_body(clear if len(clear) >= max(LEAST_MODELS, len(self.pairs) / 3) else self.pairs)):
+            return movers
+        if self.motion is None or len(clear) >= LEAST_MODELS:
+            self.motion, self.error_in = fitted, CARRIED_ERROR_IN
+        return self.pairs
+
+    def _is_out_of_line(self, old: Model, new: Model, evidence: Evidence) -> bool:
+        """With a block that stands as it did. It has then been misread."""
+        is_far = math.dist((old.x_in, old.y_in), (new.x_in, new.y_in)) > evidence.slack_in(old, new)
+        return is_far and old.block is not None and not is_doubted(old) and len(self.pairs) >= LEAST_MODELS
 
     def _landed(self, model: Model, found: Model) -> Model:
         """A base that was hard to see is steadied by its place in the formation."""
         landed = moved_to(model, found, self.motion.turn_deg if self.motion else None)
-        if self.motion is None or found.error_in <= self.error_in:
+        if self.motion is None or is_doubted(model):
             return landed
-        carried = self._carried(model, self.motion)
-        return measured_again(landed, carried.but(z_in=landed.z_in, doubts=landed.doubts), is_independent=False)
+        expected = self._carried(model, self.motion).but(z_in=landed.z_in, doubts=landed.doubts)
+        apart_in = math.dist((expected.x_in, expected.y_in), (landed.x_in, landed.y_in))
+        if not is_clear_sight_of(found, model) or (model.block and apart_in > FIT_IN):
+            landed = landed.but(error_in=max(landed.error_in, round(apart_in, 3)))
+        if landed.error_in <= self.error_in or apart_in > MOST_STEADIED_IN:
+            return landed
+        return measured_again(landed, expected, is_independent=False)
 
     def _carried(self, model: Model, motion: Motion) -> Model:
-        place = complex(motion.of(places_of([model]))[0])
-        return model.but(
-            x_in=round(place.real, 3),
-            y_in=round(place.imag, 3),
-            facing_deg=None if model.facing_deg is None else round(model.facing_deg + motion.turn_deg, 1) % 360,
-            error_in=max(model.error_in, self.error_in),
-        )
+        return carried(model, motion).but(error_in=max(model.error_in, self.error_in))
 
 
 def _has_moved(seen: Model, model: Model, found: Model, evidence: Evidence, draft: Draft) -> bool:
@@ -104,5 +136,8 @@ def _as_one_body(pairs: Sequence[tuple[Model, Model]]) -> Motion | None:
     return motion if np.quantile(abs(motion.of(starts) - ends), 0.8) < FIT_IN else None
 
 
-def _is_taken(model: Model, pairs: Sequence[tuple[Model, Model]]) -> bool:
-    return any(math.dist((model.x_in, model.y_in), (new.x_in, new.y_in)) < FIT_IN for _, new in pairs)
+def _is_a_true_step(model: Model, found: Model, evidence: Evidence) -> bool:
+    has_stepped = evidence.has_stepped(model, found)
+    if has_stepped is None:
+        return is_clear_sight_of(found, model) and not is_doubted(model) and model.block is None
+    return has_stepped

@@ -19,8 +19,8 @@ from ..gamelog.pictures import LARGE_SIDE_PX, SMALL_SIDE_PX, jpeg_within
 from ..models.detector import open_detector
 from ..rules_adapter import find_game
 from ..vision.following.evidence import LEAST_MOVE_IN, Evidence, FromElsewhere
+from ..vision.following.guesses import cheapest_pairs
 from ..vision.following.looks import places_of, relit
-from ..vision.following.matching import cheapest_pairs
 from ..vision.photos import Photo, decode_photo, read_photo
 from ..vision.raised import scan_on_terrain
 from ..vision.scan import scan_table
@@ -131,13 +131,14 @@ class Photographs:
             table = self._comparable(table, shot, board) if shot else table
             carried = carry_over(board, table, evidence(board))
             is_state = carried.differs or is_first
-            if only_if_changed and not is_state:
+            if only_if_changed and not is_state and not carried.remarks:
                 return None, carried
             rules = find_game(before.table.game)
             if shot is None:
                 rules.check(carried.board.table)
-            events = events_between(before, carried.board, carried.moved, rules)
+            events = events_between(before, carried.board, carried.moved, rules, carried.overlooked)
             text = summary(events) or ("No model is on the table." if is_state else "Nothing has moved.")
+            text = " ".join([text, *carried.remarks])
             if attached is None:
                 attached = self._pictures(shot, by_hand=False) if shot else {}
             kind: EntryKind = "state" if is_state else "look"
@@ -155,7 +156,7 @@ class Photographs:
             for model, found in ((models[row], table.models[column]) for row, column in pairs):
                 if draft.models.get(model.id) == model and model.id not in draft.placed:
                     draft.put(measured_again(model, found, is_independent=False))
-            if (after := draft.finished()) != board:
+            if (after := draft.finished().but(tallies=board.tallies)) != board:
                 self._journal.write("look", "Measured again, over several frames.", after)
 
     def _pictures(self, shot: Shot, by_hand: bool) -> dict[Attachment, bytes]:

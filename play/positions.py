@@ -4,6 +4,8 @@ import math
 
 from ..core.bases import Round
 from ..core.table import Model
+from ..vision.following.formations import Motion
+from ..vision.following.looks import is_clear_sight_of, places_of
 
 LEAST_TURN_DEG = 8.0
 LOOSE_FACING_DEG = 45.0
@@ -29,12 +31,18 @@ def moved_to(model: Model, found: Model, turn_deg: float | None) -> Model:
     return moved.but(facing_deg=round(facing_deg, 1) % 360, facing_error_deg=found.facing_error_deg)
 
 
+def carried(model: Model, motion: Motion) -> Model:
+    place = complex(motion.of(places_of([model]))[0])
+    facing_deg = None if model.facing_deg is None else round(model.facing_deg + motion.turn_deg, 1) % 360
+    return model.but(x_in=round(place.real, 3), y_in=round(place.imag, 3), facing_deg=facing_deg)
+
+
 def measured_again(model: Model, found: Model, is_independent: bool = True) -> Model:
     """A model that has not moved. Each measurement counts by its exactness.
 
     The error shrinks only for an independent one, and never below what the two calibrations may share.
     """
-    doubts = tuple(doubt for doubt in model.doubts if doubt != "hidden" or "hidden" in found.doubts)
+    doubts = tuple(doubt for doubt in model.doubts if doubt not in ("hidden", "faint") or doubt in found.doubts)
     if found.height_in and found.height_error_in < model.height_error_in:
         model = model.but(height_in=found.height_in, height_error_in=found.height_error_in)
     if not model.error_in or model.z_in != found.z_in:
@@ -44,6 +52,8 @@ def measured_again(model: Model, found: Model, is_independent: bool = True) -> M
         math.dist((model.x_in, model.y_in), (found.x_in, found.y_in)),
         math.hypot(model.error_in, found.error_in),
     )
+    if apart > together and is_independent and not is_clear_sight_of(found, model):
+        return model.but(doubts=doubts)
     if apart > together and is_independent:  # it was nudged, too little to call a move
         weight, error_in = 1.0, found.error_in
     elif is_independent:

@@ -138,3 +138,83 @@ def test_a_move_beyond_the_rules_is_flagged_and_a_charge_is_not():
     for way_in, kinds in ((limit_in - 0.5, []), (limit_in + 0.5, ["too_far"])):
         _, events = follow(Board(table=opening), block("a", 20, 5 + way_in))
         assert [event.kind for event in events] == ["moved", *kinds]
+
+
+def test_units_that_a_scan_took_for_one_keep_their_ids_when_they_part():
+    def both(first, second):
+        return block("a", *first, count=10) + squad("b", *second, count=2, size=25)
+
+    merged = [each | {"unit": "A"} for each in both((20, 20), (25, 20))]
+    after = both((14, 24), (31, 23))
+    board, events = follow(merged, after)
+    assert who_is_where(board, after) == ids(after)
+    assert "lost" not in [event.kind for event in events]
+
+
+def test_a_small_unit_keeps_its_models_from_a_large_one_that_has_lost_some():
+    after = block("a", 20, 26, count=17) + block("b", 28, 22, 3, 1, turn_deg=20)
+    board, _ = follow(block("a", 20, 20) + block("b", 30, 17, 3, 1), after)
+    assert who_is_where(board, after) == ids(after)
+
+
+class Photographed(Evidence):
+    """Whatever is not found may still be there."""
+
+    has_picture = True
+
+    def is_empty(self, model):
+        return False
+
+    def may_hide(self, model):
+        return True
+
+
+def photographed(board, *scans):
+    """The board after those scans, and what each brought. A correction may come between two."""
+    board, brought = board or Board(table=table()), []
+    for scan in scans:
+        if isinstance(scan, dict):
+            read_correction(scan).apply(draft := Draft(board))
+            board = draft.finished()
+            continue
+        carried = carry_over(board, scanned(scan), Photographed())
+        events = events_between(board, carried.board, carried.moved, find_game("generic"), carried.overlooked)
+        board = carried.board
+        brought.append((carried.differs, [event.kind for event in events]))
+    return board, brought
+
+
+def test_a_base_seen_once_is_withdrawn_with_no_loss_and_comes_back_with_its_id():
+    models = squad("a", 10, 10)
+    first, _ = photographed(None, models)
+    board, brought = photographed(first, models[1:], models[1:])
+    assert [each.id for each in board.table.doubtful] == who_is_where(first, models[:1])
+    board, later = photographed(board, models, models)
+    assert who_is_where(board, models) == who_is_where(first, models)
+    assert brought + later == [(False, [])] * 4
+
+
+def test_a_model_seen_three_times_is_never_withdrawn():
+    models = squad("a", 10, 10)
+    board, _ = photographed(None, *[models] * 3, *[models[1:]] * 6)
+    assert len(board.table.models) == 6
+
+
+def test_scenery_that_its_unit_leaves_behind_is_withdrawn():
+    rock = [model("a9", 14.5, 10, 32, paint=RED, error_in=0.08)]
+    board, brought = photographed(None, squad("a", 10, 10) + rock, squad("a", 10, 18) + rock)
+    assert (len(board.table.models), len(board.table.doubtful), brought[-1]) == (6, 1, (True, ["moved"]))
+
+
+def test_a_size_is_put_right_but_not_against_a_player():
+    small, right = squad("a", 10, 10, size=28.5), squad("a", 10, 10)
+    first, _ = photographed(None, small)
+    confirmed, accepted, missed = who_is_where(first, small[:3])
+    corrections = (
+        {"do": "edit_models", "models": [confirmed], "base": {"shape": "round", "diameter_mm": 28.5}},
+        {"do": "accept", "models": [accepted]},
+    )
+    board, _ = photographed(first, *corrections, *[right[:1] + right[3:]] * 2)
+    sizes = {each.id: each.base.diameter_mm for each in board.table.models}
+    assert missed not in sizes
+    assert (sizes.pop(confirmed), sizes.pop(accepted), set(sizes.values())) == (28.5, 28.5, {32})

@@ -153,3 +153,13 @@ def test_a_reopened_game_goes_on_with_the_same_ids(table):
         move_unit(table.scene, table.squad, (5, 1))
         assert table.see() == ["moved"]
         assert table.has_the_same_ids()
+
+
+def test_a_model_that_the_first_scan_missed_has_not_arrived_when_its_unit_moves(table):
+    missed, board = table.ours(table.squad)[0], table.game.board
+    kept = tuple(model for model in board.table.models if model != missed)
+    with table.game.photographs._journal.writing():
+        table.game.photographs._journal.write("look", "Missed one.", board.but(table=board.table.but(models=kept)))
+    move_unit(table.scene, table.squad, (2, 6), 15)
+    assert table.see() == ["moved"]
+    assert len(ids_by_truth(table.game.table, table.scene)) == 14

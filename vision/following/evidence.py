@@ -10,12 +10,13 @@ import cv2
 import numpy as np
 
 from ...core.arrays import Mask
+from ...core.bases import Rect
 from ...core.table import Model, Table
 from ..sightlines import own_error_in
 from .changes import Changes, patches_of
 from .formations import Motion
-from .looks import places_of
-from .plan import Plan, Spots, share
+from .looks import places_of, radius_in
+from .plan import Plan, Spots, outside, share
 from .searching import find_again
 
 Place: TypeAlias = Literal["untouched", "open", "unseen"]
@@ -29,18 +30,20 @@ ALIKE = 0.75
 COLOUR_STEP, RARE_COLOUR, BARE = 20, 0.004, 0.2
 BUSIER = 1.45
 """A figure in the colours of the mat still has more fine detail than this, against the ground round it."""
-GROUND_REACH_IN = 2.5
+CLOSE_BY_IN, FURTHER_OFF_IN = (0.1, 2.5), (2.5, 7.0)
 HIDDEN_SHARE = 0.5
-LEAST_PX_PER_IN = 11
 WHOLE_VIEW = 0.97
 COVER_THICK_IN, COVER_SQ_IN, COVER_SHARE = 1.1, 4.0, 0.3
 ANOTHER_COLOUR = 22.0
-FLAT = 0.45
+FLAT, SMOOTH = 0.45, 0.55
+MISREAD_IN, MISREAD_RADII = 1.0, 1.2
+"""A base that is half hidden, or taken for another size, can be so far out."""
 
 
 class Evidence:
     """With no picture, the scan is taken at its word."""
 
+    has_picture = False
     sees_all = True
     """Whether a model that is nowhere in the scan is nowhere on the mat."""
     is_fresh_view = True
@@ -57,12 +60,32 @@ class Evidence:
         """Whether its place shows, and it is not there."""
         return True
 
+    def is_surely_empty(self, model: Model) -> bool:
+        """By the ground alone, whatever base the scan has there, and surely enough to call it a loss."""
+        return self.is_empty(model)
+
     def is_new(self, found: Model) -> bool | None:
         """Whether nothing like it stood there before. None if there is no telling."""
         return None
 
     def may_hide(self, model: Model) -> bool:
         """Whether a model that ought to be there could have been overlooked."""
+        return False
+
+    def shows(self, model: Model) -> bool:
+        """Whether its base is in view, with no other model and no known terrain in front of it."""
+        return True
+
+    def has_stepped(self, model: Model, found: Model) -> bool | None:
+        """Whether a base that seems to have shifted has bared the ground where it was. None if that does not show."""
+        return True
+
+    def stood_before(self, model: Model) -> bool:
+        """Whether the last picture shows something at its place."""
+        return False
+
+    def came_from_the_mat(self, found: Sequence[Model]) -> bool:
+        """Whether the last picture shows these newcomers somewhere else."""
         return False
 
     def whereabouts(self, models: Sequence[Model]) -> Motion | None:
@@ -73,31 +96,26 @@ class Evidence:
 class FromElsewhere(Evidence):
     """A photo from another place than the last. Figures lean another way, so only the ground can be compared."""
 
+    has_picture = True
+
     def __init__(self, plan: Plan, before: Plan | None, known: Table, found: Sequence[Model]) -> None:
         self.plan, self._before, self._found = plan, before, found
         self._known, self._terrain = known.models, known.terrain
         self.sees_all = bool(plan.shows[plan.on_mat].mean() > WHOLE_VIEW)
 
     def place_of(self, model: Model) -> Place:
-        is_sharp = self.plan.camera.px_per_in((model.x_in, model.y_in))[1] >= LEAST_PX_PER_IN / 2
-        return "open" if is_sharp and share(self.plan.shows, self.plan.base(model, 0.2)) == 1 else "unseen"
+        return "open" if share(self.plan.shows_sharply, self.plan.base(model, 0.2)) == 1 else "unseen"
 
     def slack_in(self, model: Model, found: Model) -> float:
         return max(LEAST_MOVE_BY_HAND_IN, 1.3 * super().slack_in(model, found))
 
     def is_empty(self, model: Model) -> bool:
-        base = self.plan.base(model, -0.08)
-        if self.place_of(model) == "unseen":
-            return False
-        if share(self._bases, base) > HIDDEN_SHARE / 2:
-            return True
-        if share(self._behind_terrain, base) > HIDDEN_SHARE:
-            return False
-        clear = ~self._figures[base]
-        if clear.mean() < 1 - HIDDEN_SHARE:
-            return False
-        spots = base[0][clear], base[1][clear]
-        return _is_bare(self.plan, model, spots, self._figures) or self._is_empty_slot(model, spots)
+        is_taken = share(self._bases, self.plan.base(model, -0.08)) > HIDDEN_SHARE / 2
+        return self.place_of(model) == "open" and (is_taken or self._shows_ground(model, [CLOSE_BY_IN]))
+
+    def is_surely_empty(self, model: Model) -> bool:
+        """A tree in front of it passes for the ground close by, but not for the ground further off."""
+        return self.place_of(model) == "open" and self._shows_ground(model, [CLOSE_BY_IN, FURTHER_OFF_IN])
 
     def is_new(self, found: Model) -> bool | None:
         before = self._before
@@ -108,13 +126,45 @@ class FromElsewhere(Evidence):
         return None if share(self._vacated, base) > STIRRED else False
 
     def may_hide(self, model: Model) -> bool:
-        return not self.is_empty(model)
+        return not self.is_surely_empty(model)
+
+    def shows(self, model: Model) -> bool:
+        in_the_way = share(self._figures | self._behind_terrain, self.plan.base(model, -0.08))
+        return self.place_of(model) == "open" and in_the_way < HIDDEN_SHARE
+
+    def has_stepped(self, model: Model, found: Model) -> bool | None:
+        if math.dist((model.x_in, model.y_in), (found.x_in, found.y_in)) > max(
+            MISREAD_IN, MISREAD_RADII * radius_in(model)
+        ):
+            return True
+        base = self.plan.base(model, -0.05)
+        if share(self._figures, base) > 1 - STIRRED / 2:
+            return None
+        return _is_bare(self.plan, model, outside(self._figures, base), self._figures)
+
+    def stood_before(self, model: Model) -> bool:
+        before = self._before
+        if before is None or share(before.shows, base := before.base(model, -0.08)) < 1:
+            return False
+        return not _is_bare(before, model, base, before.figures(self._known))
+
+    def _shows_ground(self, model: Model, rings_in: Sequence[tuple[float, float]]) -> bool:
+        if not self.shows(model):
+            return False
+        spots = outside(self._figures, self.plan.base(model, -0.08))
+        is_bare = all(_is_bare(self.plan, model, spots, self._figures, ring_in) for ring_in in rings_in)
+        return is_bare or self._is_empty_slot(model, spots)
 
     def _is_empty_slot(self, model: Model, spots: Spots) -> bool:
         """A movement tray is not the mat's colour, but it has none of the detail of the figures on it."""
-        if model.block is None or not self._bases.any():
+        if not isinstance(model.base, Rect):
             return False
-        return bool(self.plan.pixels[spots].std(axis=0).sum() < FLAT * self.plan.pixels[self._bases].std(axis=0).sum())
+        around = self.plan.base(model, CLOSE_BY_IN[1])
+        ranks = around[0][self._bases[around]], around[1][self._bases[around]]
+        if not len(ranks[0]) or not len(spots[0]):
+            return False
+        slot, comrades = (self.plan.pixels[each].std(axis=0).sum() for each in (spots, ranks))
+        return bool(slot < FLAT * comrades) or self.plan.detail(spots) < SMOOTH * self.plan.detail(ranks)
 
     @cached_property
     def _figures(self) -> Mask:
@@ -161,12 +211,14 @@ class FromSamePlace(FromElsewhere):
         return max(LEAST_MOVE_IN, 1.3 * math.hypot(own_error_in(model), own_error_in(found)))
 
     def is_empty(self, model: Model) -> bool:
+        is_taken = share(self._bases, self.plan.base(model, -0.05)) > HIDDEN_SHARE / 2
+        return self.place_of(model) == "open" and (is_taken or self.is_surely_empty(model))
+
+    def is_surely_empty(self, model: Model) -> bool:
         base = self.plan.base(model, -0.05)
         changed = share(self._changes.mask, base)
         if self.place_of(model) != "open":
             return False
-        if share(self._bases, base) > HIDDEN_SHARE / 2:
-            return True
         if changed < STIRRED or self._looks_the_same(model) or share(self.covers, base) > HIDDEN_SHARE:
             return False
         if share(self._newcomers, base) > HIDDEN_SHARE:
@@ -188,6 +240,13 @@ class FromSamePlace(FromElsewhere):
 
     def whereabouts(self, models: Sequence[Model]) -> Motion | None:
         return find_again(self._changes, models, self._unexplained)
+
+    def has_stepped(self, model: Model, found: Model) -> bool | None:
+        return True
+
+    def came_from_the_mat(self, found: Sequence[Model]) -> bool:
+        backwards = Changes(self._changes.after, self._changes.before, self._changes.mask)
+        return find_again(backwards, found, self._unexplained) is not None
 
     @cached_property
     def _unexplained(self) -> Mask:
@@ -219,14 +278,15 @@ class FromSamePlace(FromElsewhere):
         return bool((old * new).sum() > ALIKE * math.sqrt((old**2).sum() * (new**2).sum()))
 
 
-def _is_bare(plan: Plan, model: Model, spots: Spots, figures: Mask) -> bool:
+def _is_bare(
+    plan: Plan, model: Model, spots: Spots, figures: Mask, between_in: tuple[float, float] = CLOSE_BY_IN
+) -> bool:
     """Whether the spots have the texture of the ground round the model, and only its colours, or those in shadow."""
-    around = plan.base(model, GROUND_REACH_IN)
+    around = plan.base(model, between_in[1])
     taken = figures.copy()
-    taken[plan.figure(model, 0.1)] = True
-    is_ground = plan.shows[around] & ~taken[around]
-    around = around[0][is_ground], around[1][is_ground]
-    if not is_ground.any() or not len(spots[0]) or plan.detail(spots) > BUSIER * (plan.detail(around) + 0.5):
+    taken[plan.figure(model, between_in[0])] = True
+    around = outside(taken | ~plan.shows, around)
+    if not len(around[0]) or not len(spots[0]) or plan.detail(spots) > BUSIER * (plan.detail(around) + 0.5):
         return False
     ground = plan.pixels[around]
     steps = -(-256 // COLOUR_STEP)

@@ -1,26 +1,24 @@
-"""Finds where units that moved as one body have gone, by their shape."""
+"""Proposes where models that moved as one body may have gone, by their shape."""
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Ints, Mask
-from .looks import MOST_COST, Places
+from .looks import Places
 
 FIT_IN, CELL_IN = 0.3, 0.08
-LEAST_MODELS, LEAST_SHARE = 4, 0.47
-UNMISTAKABLE, MOST_EXCESS = 8, 2.5
-"""Fewer models may fit a shape by chance, so they must also look nearly as like as any that were found."""
-ANCHORS, KEPT = 3, (400, 200)
-WORTH_PER_COST, WORTH_PER_IN, WORTH_PER_HALF_TURN = 0.06, 0.012, 0.15
-"""A member that lands on a found model is worth 1, less these for its looks, the way it went and its turn."""
-WORTH_PER_MISS = 0.7
-"""And less this share, if it only just lands. That tells which end of an even line was lost."""
-FARTHEST_IN = 30
+ANCHORS, KEPT, MOST_MOTIONS = 4, (300, 100), 10
+EXACT_WORTH, EXACT_IN = 4.0, 0.12
+USUAL_WAY_IN, COST_PER_IN, COST_PER_FAR_IN, MOST_WAY_COST = 9.0, 0.1, 0.4, 5.0
+HALF_TURN_COST = 4.0
+MEMBERS_TOLL = 0.3
+"""Each member pays this share of its body's way and turn, since a scan's errors in one unit are not independent."""
 
 
 @dataclass(frozen=True)
@@ -43,33 +41,39 @@ class Motion:
     def of(self, places: Places) -> Places:
         return places * self.turn + self.shift
 
-
-@dataclass(frozen=True, eq=False)
-class Formation:
-    places: Places
-    costs: Floats
-    """(members, found). Endless where the one cannot be the other."""
-    weights: Floats
-    """Of each member. Those least likely to have been lost weigh a little more."""
+    def undone(self) -> "Motion":
+        return Motion(1 / self.turn, -self.shift / self.turn)
 
 
-def fit_formations(formations: Sequence[Formation], found: Places) -> dict[int, Ints]:
-    """By a formation's index, the found model for each of its members, or -1.
+def closeness(misses_in: Floats) -> Floats:
+    """What it is worth that a found model is so near to where its formation would put it."""
+    return np.asarray(EXACT_WORTH - 2 * np.log1p((misses_in / EXACT_IN) ** 2))
 
-    Of two look-alike units, the one with more to lose by its second choice chooses first.
-    """
-    big_enough = {index: each for index, each in enumerate(formations) if len(each.places) >= LEAST_MODELS}
-    if not big_enough or len(found) < LEAST_MODELS:
-        return {}
-    grid = _Grid(found)
-    options = {index: _Options(formation, found, grid) for index, formation in big_enough.items()}
-    free, chosen = np.append(np.ones(len(found), bool), False), {}
-    while choices := {index: choice for index, each in options.items() if (choice := each.best(free))}:
-        index = max(choices, key=lambda index: choices[index][0])
-        chosen[index] = choices[index][1]
-        free[chosen[index]] = False
-        options = {other: options[other] for other in choices if other != index}
-    return chosen
+
+def toll(way_in: ArrayLike, turn: ArrayLike = 1) -> Floats:
+    """The cost of supposing so long a move, and such a turn."""
+    way_in = np.asarray(way_in)
+    way = COST_PER_IN * way_in + COST_PER_FAR_IN * np.maximum(0, way_in - USUAL_WAY_IN)
+    return np.asarray(np.minimum(way, MOST_WAY_COST) + HALF_TURN_COST * abs(np.angle(np.asarray(turn))) / math.pi)
+
+
+def likely_motions(places: Places, found: Places, worths: Floats) -> list[Motion]:
+    """The best few that lay two or more of the places on found models. `worths` is of each such pairing."""
+    if len(places) < 2 or (worths > 0).any(axis=0).sum() < 2:
+        return []
+    old, grid = places - places.mean(), _Grid(found)
+    turns, middles = _poses(old, found, worths > 0)
+    for kept in KEPT:
+        landings = grid.at(laid := old * turns[:, None] + middles[:, None])
+        tolls = toll(abs(middles - places.mean()), turns)
+        each = worths[np.arange(len(old)), landings] + closeness(abs(laid - found[landings]))
+        each = np.maximum(0, each - MEMBERS_TOLL * tolls[:, None]) * (landings >= 0)
+        best = np.argsort(tolls - each.sum(axis=1))[:kept]
+        landings = np.where(each > 0, landings, -1)[best]
+        landings = landings[np.sort(np.unique(landings, axis=0, return_index=True)[1])]
+        turns, middles = _refitted(old, found, landings[(landings >= 0).sum(axis=1) > 1])
+    shifts = middles - turns * places.mean()
+    return [Motion(complex(turn), complex(shift)) for turn, shift in zip(turns, shifts, strict=True)][:MOST_MOTIONS]
 
 
 class _Grid:
@@ -92,46 +96,6 @@ class _Grid:
         return np.asarray(self._indices[across, up])
 
 
-class _Options:
-    """The best few ways of laying one formation over the found models."""
-
-    def __init__(self, formation: Formation, found: Places, grid: _Grid) -> None:
-        old, costs = formation.places - formation.places.mean(), formation.costs
-        turns, middles = _poses(old, found, np.isfinite(costs))
-        turns, middles = np.append(turns, 1), np.append(middles, formation.places.mean())
-        for kept in KEPT:
-            landings = grid.at(old * turns[:, None] + middles[:, None])
-            best = np.argsort(-_worths(formation, landings, turns, middles).sum(axis=1))[:kept]
-            turns, middles = _refitted(old, found, landings[best])
-        self._landings = grid.at(laid := old * turns[:, None] + middles[:, None])
-        self._closeness = 1 - WORTH_PER_MISS * np.minimum(1, abs(laid - found[self._landings]) / FIT_IN) ** 2
-        self._worth = _worths(formation, self._landings, turns, middles) * self._closeness
-        excess = np.where(self._worth > 0, costs[np.arange(len(old)), self._landings], 0)
-        excess -= (self._worth > 0) * costs.min(axis=1, initial=MOST_COST)
-        self._is_alike = excess.sum(axis=1) < MOST_EXCESS * (self._worth > 0).sum(axis=1)
-
-    def best(self, free: Mask) -> tuple[float, Ints] | None:
-        """Among the models still free: its lead over the best that uses other models, and its landings."""
-        landed = free[self._landings] & (self._worth > 0)
-        counts = landed.sum(axis=1)
-        is_enough = (counts >= LEAST_MODELS) & ((self._closeness * landed).mean(axis=1) >= LEAST_SHARE)
-        worths = (self._worth * landed).sum(axis=1) * (is_enough & ((counts >= UNMISTAKABLE) | self._is_alike))
-        if not worths.any():
-            return None
-        first = int(worths.argmax())
-        landings = np.where(landed[first], self._landings[first], -1)
-        landings[np.setdiff1d(np.arange(len(landings)), np.unique(landings, return_index=True)[1])] = -1
-        elsewhere = ~(np.isin(self._landings, landings) & landed).any(axis=1)
-        return float(worths[first] - (worths * elsewhere).max()), landings
-
-
-def _worths(formation: Formation, landings: Ints, turns: Places, middles: Places) -> Floats:
-    way_in = np.minimum(abs(middles - formation.places.mean()), FARTHEST_IN)
-    toll = WORTH_PER_IN * way_in + WORTH_PER_HALF_TURN * abs(np.angle(turns)) / math.pi
-    costs = np.where(landings < 0, np.inf, formation.costs[np.arange(len(formation.places)), landings])
-    return np.asarray(np.maximum(0, formation.weights - WORTH_PER_COST * costs - toll[:, None]))
-
-
 def _poses(old: Places, found: Places, possible: Mask) -> tuple[Places, Places]:
     """Each turn and middle that would put one of a few pairs of members on two found models."""
     turns, middles = [], []
@@ -152,7 +116,7 @@ def _anchors(old: Places) -> Iterator[tuple[int, int]]:
         second = outermost.pop(int(abs(old[outermost] - old[first]).argmax()))
         yield first, second
         for end in (first, second):
-            yield end, int(np.argsort(abs(old - old[end]))[max(2, len(old) // 3)])
+            yield end, int(np.argsort(abs(old - old[end]))[min(len(old) - 1, max(2, len(old) // 3))])
 
 
 def _refitted(old: Places, found: Places, landings: Ints) -> tuple[Places, Places]:

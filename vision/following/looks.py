@@ -1,5 +1,6 @@
 """How unlike two models look, by base and by paint."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -8,16 +9,16 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Floats
 from ...core.bases import Rect
+from ...core.lengths import MM_PER_IN
 from ...core.table import Model
 
-MOST_COST = 9.0
-"""From which two models are not the same one."""
 SIZE_SIGMA = 0.13
 """As a logarithm. A scan can take a base for the next size."""
 FAR_SIZE = 4.0
 """Past this cost a size counts for little more, since a base under a monster can be badly misread."""
 OTHER_SHAPE = 2.5
 PAINT_SIGMA, PAINT_WEIGHT, UNKNOWN_PAINT = 9.0, 2.5, 1.0
+MOST_OVERLAP = 0.3
 LAB_WEIGHTS = np.array([0.5, 1, 1])
 Places = NDArray[np.complex128]
 """Points on the table, as x + iy: a turn is then a product."""
@@ -25,6 +26,33 @@ Places = NDArray[np.complex128]
 
 def places_of(models: Sequence[Model]) -> Places:
     return np.array([complex(model.x_in, model.y_in) for model in models], complex)
+
+
+def radius_in(model: Model) -> float:
+    """Of the largest circle within its base."""
+    return min(model.base.width_mm, model.base.depth_mm) / (2 * MM_PER_IN)
+
+
+def is_beside(model: Model, others: Sequence[Model], gap_in: float) -> bool:
+    """Whether any is within that gap of it. With a negative gap, they must overlap by so much."""
+    reach_in = gap_in + radius_in(model)
+    return any(math.dist((model.x_in, model.y_in), (o.x_in, o.y_in)) < reach_in + radius_in(o) for o in others)
+
+
+def overlaps(model: Model, others: Sequence[Model]) -> bool:
+    """By more than a scan's errors explain."""
+    return is_beside(model, others, -2 * MOST_OVERLAP * radius_in(model))
+
+
+def is_doubted(model: Model) -> bool:
+    """Whether the last scan was unsure that it is there."""
+    return "faint" in model.doubts or "hidden" in model.doubts
+
+
+def is_clear_sight_of(found: Model, model: Model) -> bool:
+    """Whether the scan is sure of it, and read the base at about its known size. If not, its place may be far out."""
+    known, seen = _log_sides([model, found])
+    return not is_doubted(found) and bool(abs(known - seen).max() < SIZE_SIGMA)
 
 
 def unlike(known: Sequence[Model], found: Sequence[Model]) -> Floats:

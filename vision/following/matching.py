@@ -3,137 +3,168 @@
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.table import Model
 from .evidence import Evidence
-from .formations import Formation, fit_formations
-from .looks import MOST_COST, Places, places_of, unlike, unlike_paint
+from .formations import EXACT_WORTH, FIT_IN, MEMBERS_TOLL, Motion, closeness, likely_motions, toll
+from .guesses import Guess, best_together, cheapest_pairs
+from .looks import is_doubted, places_of, unlike, unlike_paint
 
-UNSEEN_COST, STILL_THERE_COST, FAINT_COST, NOT_NEW_COST = 2.0, 4.0, 2.0, 1.5
-"""For supposing that a model has moved from a place out of sight, or not empty; or to a faint base, or an old one."""
-MISCOUNT_COST, MOST_GROUP_COST, OTHER_PAINT = 3.0, 13.0, 6.5
-ALL_STILL, SOME_STILL = 0.9, 1 / 3
-SPREAD_IN, WAY_IN, FAR_COST = 4.0, 10.0, 2.2
-NEAR_IN, COMRADES_IN, STRAY_IN = 1.0, 2.5, 6.0
-FRONT_WEIGHT = 0.03
+KNOWN_WORTH, DOUBTED_WORTH = 3.0, 1.5
+"""Of finding a known model again, and one that the last scan was unsure of."""
+NEW_WORTH, FOUND_WORTH, FAINT_WORTH = 7.0, 5.0, 2.0
+"""Of explaining a found model that has surely just been put there, any other, and a faint one."""
+UNSEEN_COST, STILL_THERE_COST, NOT_NEW_COST = 2.0, 3.0, 1.5
+"""For supposing that a model has moved from a place out of sight, or not empty; or to one that has not changed."""
+STILL_COST, LOOSE_COST, EXACT_COST = 1.0, 2.0, 6.0
+"""For a guess that models stand still, moved anyhow, or moved as one body. A few fit some shape by chance."""
+SPLIT_COST, MISCOUNT_COST, STRAGGLING_COST, AT_ODDS_COST = 2.5, 1.5, 2.5, 4.0
+"""For a part of a unit that goes off alone, a group of another number, a model out of formation, and one against it."""
+LOOKS_WEIGHT, SAME_LOOKS, OTHER_PAINT = 0.8, 1.5, 6.5
+ALL_STILL = 0.9
+NEAR_IN, SPREAD_IN, STRAY_IN = 1.0, 2.0, 8.0
+MOST_GUESSES, ROUNDS = 4, 3
+FRONT_WORTH_PER_IN = 0.3
+STANDING = Motion(1, 0)
+_Pairs = dict[int, tuple[int, Guess]]
+"""By a known model's index: the found one's, and the guess that pairs them."""
+
+
+@dataclass
+class Body:
+    """Those of a unit that went the same way, by their indices."""
+
+    pairs: dict[int, int] = field(default_factory=dict)
+    missing: list[int] = field(default_factory=list)
+    """Known models that stood among them, and are not found."""
 
 
 def match(known: Sequence[Model], found: Sequence[Model], evidence: Evidence) -> dict[int, int]:
-    """Indices of `found`, by indices of `known`. Any of either may be left over.
+    """Indices of `found`, by indices of `known`. Any of either may be left over."""
+    return {old: new for body in match_bodies(known, found, evidence) for old, new in body.pairs.items()}
 
-    Units that stand still are settled first, then those that kept their shape, and then the rest by their looks.
+
+def match_bodies(known: Sequence[Model], found: Sequence[Model], evidence: Evidence) -> list[Body]:
+    """Each unit may have stood still, moved as one body or several, or moved anyhow.
+
+    The guesses are weighed all together, so that no unit takes the models that another needs more.
     """
     if not known or not found:
-        return {}
-    matching = _Matching(known, found, evidence)
-    matching.keep_still(ALL_STILL)
-    matching.by_shape()
-    matching.keep_still(SOME_STILL)
-    matching.by_shape()  # what is left of a unit may be a second body
-    matching.by_looks()
-    matching.drop_strays()
-    return matching.pairs
+        return [Body(missing=unit.tolist()) for unit in by_unit(known)]
+    return _Matching(known, found, evidence).bodies()
 
 
-def cheapest_pairs(costs: Floats, most: float) -> list[tuple[int, int]]:
-    """The assignment of least cost, in which leaving a row and a column unpaired costs `most`."""
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = linear_sum_assignment(np.minimum(costs, most))
-    return [pair for pair in zip(rows.tolist(), columns.tolist(), strict=True) if costs[pair] < most]
+def by_unit(models: Sequence[Model]) -> list[Ints]:
+    """Their indices. A model with no unit is its own."""
+    units = defaultdict(list)
+    for index, model in enumerate(models):
+        units[model.unit or model.id].append(index)
+    return [np.array(members) for members in units.values()]
 
 
 class _Matching:
     def __init__(self, known: Sequence[Model], found: Sequence[Model], evidence: Evidence) -> None:
-        self.pairs: dict[int, int] = {}
         self._known, self._found = known, found
         self._old, self._new = places_of(known), places_of(found)
         self._apart = abs(self._old[:, None] - self._new)
         self._places = np.array([evidence.place_of(model) for model in known])
-        self._units, self._unlike = by_unit(known), unlike(known, found)
-        self._still = self._standing_still(evidence)
-        self._is_faint = np.array(["faint" in model.doubts for model in found])
-        self._leaving = np.array([_cost_of_leaving(model, evidence) for model in known])
-        self._costs = self._costs_of_moving(evidence)
+        self._units, self._still = by_unit(known), self._standing_still(evidence)
+        self._groups = np.array([model.unit or model.id for model in found])
+        self._is_faint = np.array([is_doubted(model) for model in found])
+        self._settled = dict(self._surely_still())
+        self._is_open = ~np.isin(np.arange(len(known)), list(self._settled)) & (self._places != "untouched")
+        self._free = np.setdiff1d(np.arange(len(found)), list(self._settled.values()))
+        self._worths = self._worths_of_pairs(evidence)
 
-    def keep_still(self, least_share: float) -> None:
-        """Settles the models that have not moved, in units where enough of those in view have not."""
-        for members in self._units:
-            untouched = [index for index in members if self._places[index] == "untouched"]
-            still = [index for index in members if index in self._still and index not in untouched]
-            in_view = (self._places[members] != "unseen").sum()
-            is_settled = len(untouched) + len(still) >= least_share * in_view
-            for index in untouched + still * bool(is_settled):
-                if index in self._still and index not in self.pairs and self._still[index] not in self.pairs.values():
-                    self.pairs[index] = self._still[index]
+    def bodies(self) -> list[Body]:
+        """What is left of a unit after one round may be a second body, or have been crowded out by another's shape."""
+        units = [(members, len(unit)) for unit in self._units if len(members := unit[self._is_open[unit]])]
+        guesses = [self._guess(members, STANDING, STILL_COST, is_exact=True) for members, _ in units]
+        pairs: _Pairs = {}
+        exact: _Pairs = {}
+        for _ in range(ROUNDS):
+            free = np.setdiff1d(self._free, [new for new, _ in exact.values()])
+            for members, strength in units:
+                if len(rest := np.setdiff1d(members, list(exact))):
+                    guesses += self._as_one_body(members, rest, free, exact)
+                    guesses += self._anyhow(rest, free, is_part=len(rest) < strength)
+            guesses = [guess for guess in guesses if guess.worth > 0]
+            pairs, count = self._paired(best_together(guesses)), len(exact)
+            exact = {old: (new, guess) for old, (new, guess) in pairs.items() if guess.is_exact}
+            if len(exact) in (count, self._is_open.sum()):
+                break
+        return [body for unit in self._units for body in self._bodies_of(unit, pairs)]
 
-    def by_shape(self) -> None:
-        free, units = self._free(), [members for unit in self._units if len(members := self._open(unit))]
-        costs = np.where(self._costs < MOST_COST, self._costs, np.inf)
-        for group in self._groups(free):  # a few of its models may stand in part of another unit's shape by chance
-            if any(len(unit) == len(group) and self._looks_cost(unit, group) < MOST_COST / 3 for unit in units):
-                for unit in (unit for unit in units if len(unit) != len(group)):
-                    cells = np.ix_(unit, group)
-                    costs[cells] += np.where(self._apart[cells] < NEAR_IN, 0, np.inf)
-        costs = costs[:, free]
-        formations = [Formation(self._old[members], costs[members], self._weights(members)) for members in units]
-        for number, landings in fit_formations(formations, self._new[free]).items():
-            landed = landings >= 0
-            self.pairs.update(zip(units[number][landed].tolist(), free[landings[landed]].tolist(), strict=True))
+    def _as_one_body(self, members: Ints, rest: Ints, free: Ints, exact: _Pairs) -> Iterator[Guess]:
+        """By the shape of the `rest` of them; or with their neighbours, since a scan may take one unit for two."""
+        guesses = []
+        for motion in likely_motions(self._old[rest], self._new[free], self._worths[np.ix_(rest, free)]):
+            fitting, at_odds = self._fit(rest, free, motion)
+            if fitting > 2 * at_odds:
+                guesses.append(self._guess(members, motion, EXACT_COST + AT_ODDS_COST * at_odds, is_exact=True))
+        yield from _best_few(guesses)
+        is_beside = abs(self._old[:, None] - self._old[rest]).min(axis=1) < SPREAD_IN
+        is_beside[members] = False
+        for motion in dict.fromkeys(guess.motion for old, (_, guess) in exact.items() if is_beside[old]):
+            yield self._guess(members, motion, LOOSE_COST, is_exact=True)
 
-    def by_looks(self) -> None:
-        rows, free = self._open(np.arange(len(self._known))), self._free()
-        if not len(rows) or not len(free):
-            return
-        apart, misses = self._apart[np.ix_(rows, free)], abs(self._expected(free)[rows, None] - self._new[free])
-        costs = self._costs[np.ix_(rows, free)] + np.minimum(apart / WAY_IN, FAR_COST)
-        astray = np.minimum(misses, self._from_comrades()[np.ix_(rows, free)] + NEAR_IN)
-        costs += np.minimum((astray / SPREAD_IN) ** 2, FAR_COST + astray / (4 * WAY_IN))
-        costs += self._is_faint[free] * misses / SPREAD_IN * FAINT_COST  # a faint base counts only where expected
-        costs += self._costs_of_straying()[rows, None] * (apart > NEAR_IN)
-        for row, column in cheapest_pairs(costs, MOST_COST):
-            self.pairs[int(rows[row])] = int(free[column])
+    def _fit(self, members: Ints, free: Ints, motion: Motion) -> tuple[int, int]:
+        """How many of them land on found models, and how many do not though those have comrades to spare."""
+        is_landed = (abs(motion.of(self._old[members])[:, None] - self._new[free]) < FIT_IN).any(axis=0)
+        groups = self._groups[free]
+        spare = np.isin(groups, groups[is_landed]) & ~is_landed & ~self._is_faint[free]
+        return int(is_landed.sum()), int(min(spare.sum(), len(members) - is_landed.sum()))
 
-    def drop_strays(self) -> None:
-        """A model does not leave its unit to stand among another's look-alikes. That one was overlooked until now."""
-        now = self._old.copy()
-        now[list(self.pairs)] = self._new[list(self.pairs.values())]
-        is_placed = np.isin(np.arange(len(now)), list(self.pairs)) | (self._places != "open")
-        for unit in self._units:
-            others = np.setdiff1d(np.flatnonzero(is_placed), unit)
-            for index in [index for index in unit if index in self.pairs]:
-                is_with = abs(now[unit] - now[index])[is_placed[unit]] < STRAY_IN
-                if is_with.mean() < 1 / 2 and self._apart[index, self.pairs[index]] > STRAY_IN:
-                    beside = others[abs(now[others] - now[index]) < COMRADES_IN]
-                    if (self._unlike[beside, self.pairs[index]] < self._unlike[index, self.pairs[index]] + 1).any():
-                        del self.pairs[index]
+    def _anyhow(self, members: Ints, free: Ints, is_part: bool) -> list[Guess]:
+        """About where they were, or to one of the units that the scan proposed."""
+        guesses = []
+        for group in (free[self._groups[free] == name] for name in np.unique(self._groups[free])):
+            cost = LOOSE_COST + SPLIT_COST * is_part + MISCOUNT_COST * abs(math.log(len(group) / len(members)))
+            shift = complex(self._new[group].mean() - self._old[members].mean())
+            if (self._worths[np.ix_(members, group)] > 0).any() and not (is_part and abs(shift) > 2 * STRAY_IN):
+                guesses.append(self._guess(members, Motion(1, shift), cost, is_exact=False))
+        return [self._guess(members, STANDING, LOOSE_COST, is_exact=False), *_best_few(guesses)]
 
-    def _expected(self, free: Ints) -> Places:
-        """Where each would be, had it kept its place in its unit.
+    def _guess(self, members: Ints, motion: Motion, cost: float, is_exact: bool) -> Guess:
+        old = self._old[members]
+        misses = abs(motion.of(old)[:, None] - self._new[self._free])
+        near = misses.min(axis=0) < STRAY_IN
+        found, misses = self._free[near], misses[:, near]
+        fits = -2 * np.log1p((misses / SPREAD_IN) ** 2)
+        way = float(toll(abs((motion.of(old) - old).mean()), motion.turn))
+        if is_exact:
+            fits = np.maximum(closeness(misses), fits - STRAGGLING_COST)
+        if is_exact and motion is STANDING:
+            fits[np.array([self._still.get(index, -1) for index in members])[:, None] == found] = EXACT_WORTH
+        worths = self._worths[np.ix_(members, found)] + fits - MEMBERS_TOLL * way * (len(members) > 1)
+        return Guess(members, found, worths, cost + way, motion, is_exact)
 
-        Whole units are paired with groups for this, so that two alike that cross do not mix.
-        """
-        units = [members for unit in self._units if len(members := self._open(unit)) == len(unit)]
-        groups, expected = self._groups(free), self._old.copy()
-        costs = np.array([[self._group_cost(unit, group) for group in groups] for unit in units])
-        for row, column in cheapest_pairs(costs.reshape(len(units), len(groups)), MOST_GROUP_COST):
-            expected[units[row]] += self._new[groups[column]].mean() - self._old[units[row]].mean()
-        for unit in self._units:
-            if paired := [index for index in unit if index in self.pairs]:
-                expected[unit] += (self._new[[self.pairs[index] for index in paired]] - self._old[paired]).mean()
-        return expected
+    def _paired(self, chosen: Sequence[Guess]) -> _Pairs:
+        worths, owners = np.zeros(self._apart.shape), np.zeros(self._apart.shape, int)
+        for number, guess in enumerate(chosen):
+            cells = np.ix_(guess.known, guess.found)
+            owners[cells] = np.where(guess.worths > worths[cells], number, owners[cells])
+            worths[cells] = np.maximum(guess.worths, worths[cells])
+        return {old: (new, chosen[owners[old, new]]) for old, new in cheapest_pairs(-worths, 0)}
 
-    def _from_comrades(self) -> Floats:
-        """(known, found): how far the found is from the nearest of the known one's unit that has been paired."""
-        apart = np.full(self._apart.shape, np.inf)
-        for unit in self._units:
-            comrades = self._new[[self.pairs[index] for index in unit if index in self.pairs]]
-            apart[unit] = abs(comrades[:, None] - self._new).min(axis=0, initial=np.inf)
-        return apart
+    def _bodies_of(self, unit: Ints, pairs: _Pairs) -> list[Body]:
+        """One that is not found belongs with its nearest neighbour."""
+        bodies: defaultdict[Guess | None, Body] = defaultdict(Body)
+        body_of = {}
+        for index in unit.tolist():
+            if index in pairs or index in self._settled:
+                new, guess = pairs.get(index) or (self._settled[index], None)
+                body_of[index] = bodies[guess]
+                body_of[index].pairs[index] = new
+        for index in np.setdiff1d(unit, list(body_of)).tolist():
+            apart = {other: abs(self._old[other] - self._old[index]) for other in body_of if self._is_open[other]}
+            (body_of[min(apart, key=apart.__getitem__)] if apart else bodies[None]).missing.append(index)
+        return list(bodies.values())
 
     def _standing_still(self, evidence: Evidence) -> dict[int, int]:
         """Sizes are left out of it: a player may have corrected one that the camera goes on misreading."""
@@ -144,58 +175,62 @@ class _Matching:
                 misfits[row, column] = self._apart[row, column] / slack_in
         return dict(cheapest_pairs(misfits, 1.0))
 
-    def _costs_of_moving(self, evidence: Evidence) -> Floats:
-        """Leaves out how far."""
-        arriving = FAINT_COST * self._is_faint
-        was_there = np.array([evidence.is_new(model) is False for model in self._found])
-        unchanged = (NOT_NEW_COST + arriving + 2 * self._leaving[:, None]) if evidence.is_fresh_view else MOST_COST
-        moving = self._leaving[:, None] + was_there * unchanged
-        return np.asarray(self._unlike + arriving + np.where(self._apart < NEAR_IN, 0, moving))
-
-    def _costs_of_straying(self) -> Floats:
-        """Where most of a unit stands still, one that is not found is more likely overlooked than gone elsewhere."""
-        costs = np.zeros(len(self._known))
+    def _surely_still(self) -> Iterator[tuple[int, int]]:
+        """Those whose pixels have not changed, and the units in which nearly all that are in view have not moved."""
         for unit in self._units:
-            if np.mean([index in self._still or self._places[index] == "untouched" for index in unit]) > 1 / 2:
-                costs[unit] = self._leaving[unit]
+            is_settled = self._share_still(unit) >= ALL_STILL
+            for index in unit.tolist():
+                if index in self._still and (is_settled or self._places[index] == "untouched"):
+                    yield index, self._still[index]
+
+    def _share_still(self, unit: Ints) -> float:
+        still = sum(index in self._still or self._places[index] == "untouched" for index in unit)
+        return float(still / max(1, (self._places[unit] != "unseen").sum()))
+
+    def _worths_of_pairs(self, evidence: Evidence) -> Floats:
+        """(known, found). It leaves out the way from the one to the other."""
+        is_new = np.array([evidence.is_new(model) for model in self._found])
+        explained = np.where(self._is_faint, FAINT_WORTH, np.where(np.equal(is_new, False), FOUND_WORTH, NEW_WORTH))
+        kept = np.array([DOUBTED_WORTH if is_doubted(model) else KNOWN_WORTH for model in self._known])
+        leaving = np.array([_cost_of_leaving(model, evidence) for model in self._known])
+        was_there = np.tile(np.equal(is_new, False), (len(self._known), 1))
+        for unit in self._units:
+            kept[unit] += self._lead(unit)
+            was_there[unit] &= self._apart[unit].min(axis=0) > NEAR_IN / 2  # it may have stepped into a comrade's place
+            if len(unit) > 1 and self._share_still(unit) > 1 / 2:  # it is more likely overlooked than gone elsewhere
+                leaving[unit] *= 2
+        unchanged = NOT_NEW_COST * (1 + self._apart / STRAY_IN) + leaving[:, None] if evidence.is_fresh_view else np.inf
+        moving = leaving[:, None] + np.where(was_there, unchanged, 0)
+        looks = LOOKS_WEIGHT * unlike(self._known, self._found)
+        moving += self._costs_of_intruding(looks)
+        return np.asarray(kept[:, None] + explained - looks - np.where(self._apart < NEAR_IN, 0, moving))
+
+    def _costs_of_intruding(self, looks: Floats) -> Floats:
+        """A group with the number and the looks of one unit is not another's, though part may have its shape."""
+        costs, units = np.zeros(self._apart.shape), [unit for unit in self._units if self._is_open[unit].all()]
+        for group in (group for group in by_unit(self._found) if len(group) > 2):
+            fellows = (unit for unit in units if len(unit) == len(group))
+            if any(np.median(looks[np.ix_(unit, group)].min(axis=1)) < SAME_LOOKS for unit in fellows):
+                for unit in (unit for unit in self._units if len(unit) != len(group)):
+                    costs[np.ix_(unit, group)] = EXACT_WORTH
         return costs
 
-    def _groups(self, free: Ints) -> list[Ints]:
-        """The units that the scan proposed."""
-        return [free[group] for group in by_unit([self._found[index] for index in free])]
-
-    def _looks_cost(self, unit: Ints, group: Ints) -> float:
-        return float(np.median(self._costs[np.ix_(unit, group)].min(axis=1)))
-
-    def _group_cost(self, unit: Ints, group: Ints) -> float:
-        way_in = abs(self._new[group].mean() - self._old[unit].mean())
-        miscount = abs(math.log(len(group) / len(unit)))
-        return float(self._looks_cost(unit, group) + MISCOUNT_COST * miscount + min(way_in / WAY_IN, 3) ** 1.5)
-
-    def _weights(self, members: Ints) -> Floats:
+    def _lead(self, members: Ints) -> Floats:
         """Casualties come off the rear rank, so a block that has lost one is matched by its front."""
         first = self._known[members[0]]
         if first.facing_deg is None or first.facing_guessed:
-            return np.ones(len(members))
+            return np.zeros(len(members))
         ahead = (self._old[members] / cmath.rect(1, math.radians(first.facing_deg))).real
-        return np.asarray(1 + FRONT_WEIGHT * (ahead - ahead.mean()))
+        return np.asarray(FRONT_WORTH_PER_IN * (ahead - ahead.mean()))
 
-    def _open(self, members: Ints) -> Ints:
-        return np.array([i for i in members if i not in self.pairs and self._places[i] != "untouched"], int)
 
-    def _free(self) -> Ints:
-        return np.setdiff1d(np.arange(len(self._found)), list(self.pairs.values()))
+def _best_few(guesses: Sequence[Guess]) -> list[Guess]:
+    best = sorted(guesses, key=lambda guess: -guess.worth)[:MOST_GUESSES]
+    return [guess for guess in best if guess.worth > best[0].worth / 3]
 
 
 def _cost_of_leaving(model: Model, evidence: Evidence) -> float:
-    if evidence.place_of(model) == "unseen":
+    place = evidence.place_of(model)
+    if place == "unseen":
         return UNSEEN_COST / 2 if "hidden" in model.doubts else UNSEEN_COST
-    return 0.0 if evidence.is_empty(model) else STILL_THERE_COST
-
-
-def by_unit(models: Sequence[Model]) -> list[Ints]:
-    """Their indices. A model with no unit is its own."""
-    units = defaultdict(list)
-    for index, model in enumerate(models):
-        units[model.unit or model.id].append(index)
-    return [np.array(members) for members in units.values()]
+    return 0.0 if place == "open" and evidence.is_empty(model) else STILL_THERE_COST

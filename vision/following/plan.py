@@ -25,6 +25,7 @@ MARGIN_IN = 4.0
 """Of the table round the mat, where an arm shows that it comes from outside."""
 REACH_IN = 1.2
 FRACTION_BITS = 3
+LEAST_PX_PER_IN, CELLS = 5.5, 40
 Spots = tuple[Ints, Ints]
 """Rows and columns, to index a plan with."""
 
@@ -54,6 +55,14 @@ class Plan:
     def on_mat(self) -> Mask:
         margin_px = round(MARGIN_IN * self.px_per_in)
         return np.pad(np.ones(np.subtract(self.shows.shape, 2 * margin_px), bool), margin_px)
+
+    @cached_property
+    def shows_sharply(self) -> Mask:
+        """Where the photo has enough pixels to show a base."""
+        width, height = self.view.size_px
+        cells = np.stack(np.meshgrid(*((np.arange(CELLS) + 0.5) * side / CELLS for side in (width, height))), axis=-1)
+        scales = np.nan_to_num(self.camera.px_per_in(self.view.to_table(cells))[..., 1])
+        return np.asarray(self.shows & (cv2.resize(scales, (width, height)) >= LEAST_PX_PER_IN))
 
     @cached_property
     def mat_colour(self) -> tuple[float, float, float]:
@@ -115,6 +124,12 @@ def share(mask: Mask, spots: Spots) -> float:
     return float(mask[spots].mean()) if len(spots[0]) else 0.0
 
 
+def outside(mask: Mask, spots: Spots) -> Spots:
+    """Those of the spots that the mask does not hold."""
+    kept = ~mask[spots]
+    return spots[0][kept], spots[1][kept]
+
+
 class _Solid(NamedTuple):
     """All of a model that decides which pixels it covers."""
 
@@ -138,7 +153,7 @@ def _view_of(mat_width_in: float, mat_depth_in: float) -> Camera:
     return view_from_above(-MARGIN_IN, depth_in - MARGIN_IN, (round(width_in * scale), round(depth_in * scale)), scale)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _spots(view: Camera, camera: Camera, solid: _Solid, grown_in: float) -> Spots:
     """Kept, since most models stand still from one look to the next."""
     spokes = outline_in(solid.base, 0, 0, solid.facing_deg, points=16)

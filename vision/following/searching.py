@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Mask, Pixels
 from ...core.table import Model
 from .changes import Changes, patches_of
-from .formations import Motion
+from .formations import USUAL_WAY_IN, Motion
 from .looks import places_of
 
 LEAST_SQ_IN, LEAST_SHARE = 0.3, 0.25
@@ -72,8 +72,12 @@ def find_again(changes: Changes, models: Sequence[Model], unexplained: Mask) -> 
     places = sorted(places, key=lambda place: math.dist(place[:2], middle))[:MOST_PATCHES]
     near = [place for place in places if math.dist(place[:2], middle) - place[2] < FARTHEST_IN * plan.px_per_in]
     fits = [_search(changes, stamp, (x, y), reach + radius // 2 + 2) for x, y, reach in near]
-    best = min(fits, key=lambda fit: fit.misfit, default=None)
-    if best is None or best.misfit > MOST_MISFIT or math.dist(best.at_px, middle) < 2:
+
+    def doubt(fit: _Fit) -> float:
+        return fit.misfit * max(1.0, math.dist(fit.at_px, middle) / plan.px_per_in / USUAL_WAY_IN) ** 2
+
+    best = min(fits, key=doubt, default=None)
+    if best is None or doubt(best) > MOST_MISFIT or math.dist(best.at_px, middle) < 2:
         return None
     start, end = (complex(*plan.view.to_table(at_px)) for at_px in (middle, best.at_px))
     turn, eye_in = cmath.rect(1, math.radians(best.turn_deg)), plan.camera.eye_in
