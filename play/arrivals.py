@@ -38,7 +38,15 @@ def admit(
     sure = [model for model in free if model.id not in doubtful]
     faint = [model for model in free if model.id in doubtful]
     if not evidence.is_fresh_view:
-        sure = [model for model in sure if evidence.is_new(model)]
+        unchanged = [model for model in sure if not evidence.is_new(model)]
+        sure = [model for model in sure if model not in unchanged]
+        for model in unchanged:  # scenery, or a model that was overlooked. If it moves, that will tell
+            if (
+                evidence.place_of(model) != "unseen"
+                and not overlaps(model, playing)
+                and not is_in_dead_pile(model, draft)
+            ):
+                healing.enrol(model.but(id=draft.new_id("m"), unit=None, block=None), is_believed=False)
         sure += _proved_by_moving(draft, faint, sure, evidence)
     sure = [
         model
@@ -162,8 +170,10 @@ def _from_the_dead(draft: Draft, found: list[Model], evidence: Evidence) -> list
         company = sum(each.unit == model.unit for each in found if each.unit)
         for row, casualty in enumerate(dead):
             is_reserves = company > 2 * sum(each.unit == casualty.unit for each in dead) + 1
-            is_stray = evidence.is_new(model) is False and not is_beside(
-                model, [casualty, *draft.members(casualty.unit)], COMRADES_IN
+            is_stray = (
+                bool(draft.members(casualty.unit))
+                and evidence.is_new(model) is False
+                and not is_beside(model, [casualty, *draft.members(casualty.unit)], COMRADES_IN)
             )
             if is_reserves or is_stray or (comrade and comrade.unit != casualty.unit):
                 costs[row, column] = np.inf
@@ -213,7 +223,7 @@ def _new_unit(draft: Draft, proposed: Unit, members: Sequence[Model], is_first: 
 def _renew_doubtful(draft: Draft, faint: Sequence[Model], evidence: Evidence, on_trial: Sequence[Model]) -> None:
     for model in (model for model in draft.those("doubtful") if model not in on_trial):
         is_gone = evidence.place_of(model) == "open" and not _overlaps(model, faint)
-        if is_gone or _overlaps(model, draft.those("playing")):
+        if is_gone or _overlaps(model, [*draft.those("playing"), *on_trial]):
             draft.forget(model.id)
     for model in faint:
         is_known = _overlaps(model, draft.those("playing", "doubtful", "not_a_model", "dead_pile"))

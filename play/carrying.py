@@ -54,6 +54,8 @@ def carry_over(board: Board, scan: Table, evidence: Evidence) -> Carried:
     moved &= {model.id for model in board.table.models} & {model.id for model in draft.those("playing")}
     _set_aside(draft, board, moved)
     admit(draft, _unclaimed(found, movements), scan, evidence, healing, movements)
+    buried = {model.id for model in missing} - {model.id for model in unaccounted}
+    moved |= buried & {model.id for model in draft.those("playing")}  # it has turned up, far away
     for piece in scan.terrain:
         draft.terrain.setdefault(piece.id, piece)
     draft.board = draft.board.but(table=board.table.but(scan=scan.scan or board.table.scan))

@@ -16,7 +16,6 @@ from .movement import Movement
 PROVEN, BELIEVED, DISBELIEVED, FORGOTTEN = 3, 1, -1, -3
 """Levels of trust. Each clear sighting adds one, and each miss takes one away until the model is proven."""
 KEPT_SIZES, LEAST_SIGHTINGS = 5, 2
-FEW = 2
 MOST_HAVE_MOVED, MOST_SCENERY, LEFT_BEHIND_IN = 0.8, 4, 2.0
 LIKEST, NO_ARMYS_PAINT = 3, 1.2
 
@@ -62,7 +61,7 @@ class Healing:
                 self._tallies[old.id] = _sighted(self._tallies[old.id], new, old.id in movement.moved)
         missed = movement.carried + [each for each in movement.missing if is_fresh and self._evidence.shows(each)]
         clear = sum(not is_doubted(new) for _, new in movement.pairs)
-        if len(movement.carried + movement.missing) <= (clear if movement.carried else max(clear, FEW)):
+        if len(movement.carried + movement.missing) <= clear or not (movement.carried or movement.pairs):
             for model in missed:
                 if (tally := self._tallies.get(model.id)) and tally.trust < PROVEN:
                     self._tallies[model.id] = tally.but(trust=tally.trust - 1)

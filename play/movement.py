@@ -63,7 +63,7 @@ class Movement:
                 draft.put(self._landed(model, new).but(block=blocks.get(new.block or "")))
             elif old.id in draft.placed:
                 draft.placed[old.id] = new.x_in, new.y_in
-            elif evidence.is_fresh_view and not self._is_out_of_line(old, new, evidence):
+            elif evidence.is_fresh_view and not _is_out_of_line(old, new, evidence, draft):
                 draft.put(measured_again(model, new))
 
     def carry(
@@ -86,23 +86,19 @@ class Movement:
                 self.moved.add(seen.id)
 
     def _find_movers(self, draft: Draft, evidence: Evidence) -> list[tuple[Model, Model]]:
-        """It also fits their `motion`, if they kept their shape."""
+        """It also fits their `motion`, if they kept their shape. A short step by a few may be a misreading."""
         movers = [(old, new) for old, new in self.pairs if _has_moved(old, draft.models[old.id], new, evidence, draft)]
-        is_many = sum(is_clear_sight_of(new, old) for old, new in movers) > max(LEAST_MODELS, len(self.pairs) / 2)
-        movers = [pair for pair in movers if is_many or _is_a_true_step(*pair, evidence)]
+        clear = [(old, new) for old, new in self.pairs if is_clear_sight_of(new, old) and not is_doubted(old)]
+        is_general = len(movers) >= max(LEAST_MODELS, len(self.pairs) / 2)
+        if not is_general or len(clear) <= MOST_MOVE * len(draft.members(movers[0][0].unit)):
+            movers = [pair for pair in movers if _is_a_true_step(*pair, evidence)]
         if len(movers) < 2 or len(movers) <= MOST_MOVE * len(self.pairs):
             return movers
-        clear = [(old, new) for old, new in self.pairs if is_clear_sight_of(new, old) and not is_doubted(old)]
         if not (fitted := _as_one_body(clear if len(clear) >= max(LEAST_MODELS, len(self.pairs) / 3) else self.pairs)):
             return movers
         if self.motion is None or len(clear) >= LEAST_MODELS:
             self.motion, self.error_in = fitted, CARRIED_ERROR_IN
         return self.pairs
-
-    def _is_out_of_line(self, old: Model, new: Model, evidence: Evidence) -> bool:
-        """With a block that stands as it did. It has then been misread."""
-        is_far = math.dist((old.x_in, old.y_in), (new.x_in, new.y_in)) > evidence.slack_in(old, new)
-        return is_far and old.block is not None and not is_doubted(old) and len(self.pairs) >= LEAST_MODELS
 
     def _landed(self, model: Model, found: Model) -> Model:
         """A base that was hard to see is steadied by its place in the formation."""
@@ -130,6 +126,12 @@ def _has_moved(seen: Model, model: Model, found: Model, evidence: Evidence, draf
     return apart_in > evidence.slack_in(seen, found) or is_pivoted
 
 
+def _is_out_of_line(old: Model, new: Model, evidence: Evidence, draft: Draft) -> bool:
+    """With a block that stands as it did. It has then been misread."""
+    is_far = math.dist((old.x_in, old.y_in), (new.x_in, new.y_in)) > evidence.slack_in(old, new)
+    return is_far and old.block is not None and not is_doubted(old) and len(draft.members(old.unit)) >= LEAST_MODELS
+
+
 def _as_one_body(pairs: Sequence[tuple[Model, Model]]) -> Motion | None:
     starts, ends = (places_of(models) for models in zip(*pairs, strict=True))
     motion = Motion.fitted(starts, ends)
@@ -137,6 +139,7 @@ def _as_one_body(pairs: Sequence[tuple[Model, Model]]) -> Motion | None:
 
 
 def _is_a_true_step(model: Model, found: Model, evidence: Evidence) -> bool:
+    """Where the ground does not tell, only a loose model that was clearly seen both times is believed."""
     has_stepped = evidence.has_stepped(model, found)
     if has_stepped is None:
         return is_clear_sight_of(found, model) and not is_doubted(model) and model.block is None

@@ -157,6 +157,13 @@ def test_a_small_unit_keeps_its_models_from_a_large_one_that_has_lost_some():
     assert who_is_where(board, after) == ids(after)
 
 
+def test_a_model_that_goes_far_from_its_unit_has_moved():
+    before = squad("a", 10, 10)
+    after = [before[0] | {"x_in": 36, "y_in": 24, "unit": "Z"}, *before[1:]]
+    board, events = follow(before, after)
+    assert (who_is_where(board, after), events[0].kind, events[0].models) == (ids(after), "moved", ("a0",))
+
+
 class Photographed(Evidence):
     """Whatever is not found may still be there."""
 

@@ -16,6 +16,8 @@ SIZE_SIGMA = 0.13
 """As a logarithm. A scan can take a base for the next size."""
 FAR_SIZE = 4.0
 """Past this cost a size counts for little more, since a base under a monster can be badly misread."""
+UNSURE_SIZE = 0.6
+"""The weight of a size that the scan itself doubts."""
 OTHER_SHAPE = 2.5
 PAINT_SIGMA, PAINT_WEIGHT, UNKNOWN_PAINT = 9.0, 2.5, 1.0
 MOST_OVERLAP = 0.3
@@ -60,6 +62,8 @@ def unlike(known: Sequence[Model], found: Sequence[Model]) -> Floats:
     old, new = (_log_sides(models) for models in (known, found))
     sizes = (abs(old[:, None] - new).max(axis=-1) / SIZE_SIGMA) ** 2
     sizes = np.minimum(sizes, FAR_SIZE) + FAR_SIZE / 2 * np.log(np.maximum(1, sizes / FAR_SIZE))
+    is_unsure = np.array([is_doubted(model) or "size" in model.doubts for model in found], bool)
+    sizes = np.where(is_unsure, UNSURE_SIZE * sizes, sizes + np.maximum(0, sizes - FAR_SIZE))
     old, new = (np.array([isinstance(model.base, Rect) for model in models], bool) for models in (known, found))
     return np.asarray(sizes + OTHER_SHAPE * (old[:, None] != new) + unlike_paint(known, found))
 

@@ -11,12 +11,14 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.table import Model
 from .evidence import Evidence
-from .formations import EXACT_WORTH, FIT_IN, MEMBERS_TOLL, Motion, closeness, likely_motions, toll
+from .formations import EXACT_WORTH, FIT_IN, MEMBERS_TOLL, USUAL_WAY_IN, Motion, closeness, likely_motions, toll
 from .guesses import Guess, best_together, cheapest_pairs
 from .looks import is_doubted, places_of, unlike, unlike_paint
 
 KNOWN_WORTH, DOUBTED_WORTH = 3.0, 1.5
 """Of finding a known model again, and one that the last scan was unsure of."""
+LONER_WORTH = 3.0
+"""Besides, if it is within a usual move. A lone model has no shape to be known by, and looks unlike from behind."""
 NEW_WORTH, FOUND_WORTH, FAINT_WORTH = 7.0, 5.0, 2.0
 """Of explaining a found model that has surely just been put there, any other, and a faint one."""
 UNSEEN_COST, STILL_THERE_COST, NOT_NEW_COST = 2.0, 3.0, 1.5
@@ -200,9 +202,11 @@ class _Matching:
             if len(unit) > 1 and self._share_still(unit) > 1 / 2:  # it is more likely overlooked than gone elsewhere
                 leaving[unit] *= 2
         unchanged = NOT_NEW_COST * (1 + self._apart / STRAY_IN) + leaving[:, None] if evidence.is_fresh_view else np.inf
-        moving = leaving[:, None] + np.where(was_there, unchanged, 0)
+        moving = leaving[:, None] * (1 + self._apart / (2 * STRAY_IN)) + np.where(was_there, unchanged, 0)
         looks = LOOKS_WEIGHT * unlike(self._known, self._found)
         moving += self._costs_of_intruding(looks)
+        for [index] in (unit for unit in self._units if len(unit) == 1 and not leaving[unit[0]]):
+            moving[index] -= LONER_WORTH * (self._apart[index] < USUAL_WAY_IN) * ~self._is_faint
         return np.asarray(kept[:, None] + explained - looks - np.where(self._apart < NEAR_IN, 0, moving))
 
     def _costs_of_intruding(self, looks: Floats) -> Floats:
