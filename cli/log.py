@@ -106,7 +106,7 @@ def replay(log_file: Path, out: Path) -> None:
 
 def entry_lines(entry: "Entry", state: int | None = None) -> Iterator[str]:
     lead = f"{entry.time[11:19]}  {f'state {state}' if state else entry.kind:<10}"
-    for text in [event.text for event in entry.events] or [entry.text]:
+    for text in entry.lines:
         yield printable(f"{lead}  {text}")
         lead = " " * len(lead)
 

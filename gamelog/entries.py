@@ -52,6 +52,13 @@ class Entry(Record):
     video_s: float | None = Field(default=None, description="How far into a video file it was seen.")
     undone: bool = Field(default=False, description="As things now stand.")
 
+    @property
+    def lines(self) -> list[str]:
+        """Its text: a line for each event, and one for whatever else it says."""
+        told = [event.text for event in self.events]
+        rest = self.text.removeprefix(" ".join(told)).strip()
+        return [*told, rest] if rest or not told else told
+
 
 class State(Record):
     """A settled table. Corrections made before the next state count as part of it."""

@@ -33,7 +33,9 @@ def events_between(
             groups[model.unit or name, "moved"].append(model)
         elif was == "playing" and now in DEAD:
             groups[model.unit or name, "lost"].append(model)
-    events = [event for (_, kind), models in groups.items() for event in _events(kind, models, old, new, game)]
+    events = [
+        event for (_, kind), models in groups.items() for event in _events(kind, models, old, new, game, overlooked)
+    ]
     changed_units = dict.fromkeys(event.unit for event in events if event.unit)
     return events + [event for unit in changed_units for event in _cohesion(unit, new, game)]
 
@@ -42,10 +44,12 @@ def summary(events: Sequence[Event]) -> str:
     return " ".join(event.text for event in events)
 
 
-def _events(kind: EventKind, models: Sequence[Model], old: Draft, new: Draft, game: Game) -> Iterator[Event]:
+def _events(
+    kind: EventKind, models: Sequence[Model], old: Draft, new: Draft, game: Game, overlooked: Collection[str]
+) -> Iterator[Event]:
     unit, ids = models[0].unit, tuple(model.id for model in models)
     name, count = new.title([unit or ids[0]]), len(models)
-    is_whole = unit is None or count == len(new.members(unit))
+    is_whole = unit is None or count == sum(model.id not in overlooked for model in new.members(unit))
     who = name if is_whole else f"{count} of {name}"
     event = Event(kind=kind, unit=unit, models=ids, text="", to_in=_middle(models))
     if kind == "arrived":

@@ -163,3 +163,5 @@ def test_a_model_that_the_first_scan_missed_has_not_arrived_when_its_unit_moves(
     move_unit(table.scene, table.squad, (2, 6), 15)
     assert table.see() == ["moved"]
     assert len(ids_by_truth(table.game.table, table.scene)) == 14
+    moved, found = table.game.log.entry(table.game.head[0]).lines
+    assert (moved.split()[:2], found) == ([missed.unit, "moved"], "Found m15, overlooked until now.")
