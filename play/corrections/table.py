@@ -79,7 +79,9 @@ def _standing_models_afresh(draft: Draft) -> Iterator[None]:
     for old, new in zip(
         before.models, with_terrain(before, list(draft.terrain.values()), draft.board.bases).models, strict=True
     ):
-        draft.put(new if {"size", "raised"} & set(old.doubts) else new.but(base=old.base))
+        stood = new if {"size", "raised"} & set(old.doubts) else new.but(base=old.base)
+        if stood != old:  # to put a model marks it as corrected
+            draft.put(stood)
 
 
 def _file(draft: Draft, piece: Terrain) -> None:

@@ -72,8 +72,10 @@ def test_all_that_a_model_or_a_unit_sees(player):
 @only_on("phone")
 def test_units_are_accepted_and_models_swapped_nudged_and_put_in_contact(player):
     page = player.page
-    player.open_typed(TABLE)
-    player.press("Armies", "Accept all")
+    player.open_typed(TABLE | {"models": [model | {"doubts": ["size"]} for model in TABLE["models"]]})
+    player.press("Armies")
+    expect(page.locator(".item strong")).to_have_text(["To check", "u1", "u2"])
+    player.press("Accept all")
     expect(page.locator(".item strong")).to_have_text(["Red 1", "Blue 1"])
     expect(player.button("Accept all")).to_have_count(0)
 

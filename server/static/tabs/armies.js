@@ -153,7 +153,9 @@ function proposal(match) {
       taken.add(name());
       return { do: "edit_unit", unit: id, name: name() };
     });
-    return match.correct({ do: "accept", models: proposed.map(({ id }) => id) }, ...namings);
+    const doubted = proposed.flatMap(({ id }) => match.members(id)).filter(({ doubts }) => doubts.length);
+    const settling = doubted.length ? [{ do: "accept", models: doubted.map(({ id }) => id) }] : [];
+    return match.correct(...settling, ...namings);
   };
   const words = `${counted(proposed.length, "unit")} proposed. Tap one to change it.`;
   return proposed.length > 0 && h("div", { className: "beside" }, hint(words), button("Accept all", accept, "main"));

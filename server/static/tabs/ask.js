@@ -99,11 +99,12 @@ export function askTab(match) {
   }
 
   function rangeField() {
+    const whose = asker();
     return lengthField(
       "Range",
       rangeIn(),
       match.showing((inches) => {
-        if (inches) ranges_in.set(asker(), inches).set("", inches);
+        if (inches) ranges_in.set(whose, inches).set("", inches);
         if (models().length === 2) answers.open = "range";
       }),
     );
