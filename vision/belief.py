@@ -17,6 +17,8 @@ MATE_GAP_IN = 2.0
 USUAL_LIKENESS, FEWEST_IN_AN_ARMY = 0.7, 4
 INSPECTORS_SAY = (-3, 6)
 """Limits on its log-odds. It may not veto: it doubts some real figures that are small, smooth and blurred."""
+USUAL_LOOK = 4.0
+"""If it thinks less than this of the clear models, their style is new to it, and all its odds are raised."""
 MOST_OVERLAP = 0.3
 """A share of the smaller base. Scanned bases may overlap a little; real ones never do."""
 
@@ -24,7 +26,7 @@ MOST_OVERLAP = 0.3
 def weigh(footprints: Sequence[Footprint]) -> None:
     """Sets each belief. The weights are a logistic regression's on rendered tables, rounded.
 
-    Those against hulls and busy paint are halved, since real tables have more of both. A loner is held to a
+    Those against hulls and busy paint are lowered, since real tables have more of both. A loner is held to a
     slightly higher bar: a doubtful model is offered to the player, while scenery taken for one goes unnoticed.
     """
     score, in_context, weight, misfit, detail, length, hull = np.array(
@@ -33,19 +35,21 @@ def weigh(footprints: Sequence[Footprint]) -> None:
             for f in footprints
         ]
     ).T
+    looks = np.array([footprint.model_odds for footprint in footprints])
     clear = (score > 0.8) & (in_context > 0.5)
     more_detail = np.log((detail + 3) / (np.median(detail[clear] if clear.any() else detail) + 3))
+    unfamiliarity = max(0, USUAL_LOOK - np.median(looks[clear])) if clear.any() else 0
     odds = (
-        1.1 * logit(score)
+        logit(score)
         + 0.25 * logit(in_context)
-        + 0.45 * np.clip([footprint.model_odds for footprint in footprints], *INSPECTORS_SAY)
-        - 1.8 * (weight < 0.5)
+        + 0.5 * np.clip(looks + unfamiliarity, *INSPECTORS_SAY)
+        - 1.6 * (weight < 0.5)
         + 2.0 * np.sqrt(np.minimum(_mates(footprints), 1))
-        + 1.0 * _likeness_to_an_army(footprints, clear)
+        + 0.8 * _likeness_to_an_army(footprints, clear)
         - np.where(hull, 0.3, 0.45 * np.clip(misfit - 1, 0, 6) / np.maximum(1, length / 1.5))
-        - np.where(more_detail < 0, -1.6, 0.8) * more_detail
-        + 0.4 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
-        - 0.9
+        - np.where(more_detail < 0, -1.6, 0.6) * more_detail
+        + 0.6 * np.array([isinstance(footprint.base, Rect) for footprint in footprints])
+        - 0.7
     )
     for footprint, belief in zip(footprints, logistic(odds), strict=True):
         footprint.belief = float(belief)

@@ -142,7 +142,8 @@ def _rectangle_around(cells: Ints) -> list[tuple[int, ...]]:
 def _weigh_cells(models: Sequence[Footprint], cells: Ints, scores: Floats) -> None:
     """A cell between two others is probably filled. One at the end of a rank must look it: rear ranks are short.
 
-    The weights are a logistic regression's on rendered tables, rounded.
+    The weights are a logistic regression's on rendered tables, rounded. The inspector only compares the cells with
+    each other, since it may doubt a whole block of an unfamiliar style.
     """
     beliefs, paints = np.array([model.belief for model in models]), np.array([model.paint for model in models])
     steps, filled = cells[None] - cells[:, None], np.maximum(beliefs, 0.3 * (scores > 0))
@@ -150,14 +151,14 @@ def _weigh_cells(models: Sequence[Footprint], cells: Ints, scores: Floats) -> No
     trust = beliefs * scores**2 + 1e-9
     looks = np.clip([model.model_odds for model in models], -6, 6)
     odds = (
-        0.9 * looks
-        - 0.3 * np.average(looks, weights=trust)
-        + 0.2 * logit(beliefs)
-        + 1.2 * (ahead * behind + left * right)
-        + 0.1 * logit(min(0.5, max(model.seen.in_context for model in models)))  # dice and printed cards make grids too
-        - 2.2 * _oddness(paints[:, :3], trust)
-        - 0.9 * _oddness(paints[:, 3:], trust)
-        + 0.3
+        0.4 * (looks - np.average(looks, weights=trust))
+        + 0.45 * logit(beliefs)
+        + 0.9 * (ahead * behind + left * right)
+        + 0.65 * logit(min(0.92, np.sort(beliefs)[-3:].mean()))  # however clear the block, a cell needs its own sign
+        + 0.35 * logit(min(0.5, max(model.seen.in_context for model in models)))  # dice and cards make grids too
+        - 2.1 * _oddness(paints[:, :3], trust)
+        - 0.6 * _oddness(paints[:, 3:], trust)
+        - 0.1
     )
     for model, belief in zip(models, logistic(odds), strict=True):
         model.belief = float(belief)

@@ -32,7 +32,6 @@ SIGMAS_95, ANGLE_SIGMAS_95 = 3.0, 2.2
 """A little more than a normal distribution needs, since the errors have longer tails."""
 PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
 """However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
-LEAST_SCORE = 0.05
 HEIGHT_PER_WIDTH = 1.3
 LEAST_HEIGHT_ERROR_IN, HEIGHT_ERROR_SHARE = 1.2, 0.85
 """What holds 95 in 100 rendered figures, spears and banners included."""
@@ -85,7 +84,7 @@ def fit_footprints(
     sightings: Sequence[Sighting], pixels: Pixels, camera: Camera, bases: Sequence[Base], inspector: Inspect
 ) -> list[Footprint]:
     """Everything after the detector. Returns what is at least doubtful, the most believable first."""
-    if not (sightings := [seen for seen in sightings if seen.score > LEAST_SCORE]):
+    if not sightings:
         return []
     footprints = inspected(sightings, inspector)
     read_paint(footprints, pixels, camera)

@@ -25,7 +25,7 @@ from .export import OPSET
 from .inspector_lessons import Sample
 from .inspector_network import InspectorNetwork, losses
 
-PHOTOS, STEPS, BATCH, PHOTOS_AT_ONCE = 2_400, 15_000, 96, 250
+PHOTOS, STEPS, BATCH, PHOTOS_AT_ONCE = 2_465, 17_000, 96, 250
 RATE, WARM_UP_STEPS, WEIGHT_DECAY, MOMENTUM, MOST_GRADIENT = 0.004, 100, 0.05, 0.92, 3
 LOSS_GAINS = torch.tensor([2, 0.5, 1, 1])
 REPORT_EVERY = 500
