@@ -154,7 +154,8 @@ def _weigh_cells(models: Sequence[Footprint], cells: Ints, scores: Floats) -> No
         0.4 * (looks - np.average(looks, weights=trust))
         + 0.45 * logit(beliefs)
         + 0.9 * (ahead * behind + left * right)
-        + 0.65 * logit(min(0.92, np.sort(beliefs)[-3:].mean()))  # however clear the block, a cell needs its own sign
+        + 0.65 * logit(np.sort(beliefs)[-3:].mean())
+        - 0.8 * (scores == 0)  # however clear the block, an unseen cell needs a sign of its own
         + 0.35 * logit(min(0.5, max(model.seen.in_context for model in models)))  # dice and cards make grids too
         - 2.1 * _oddness(paints[:, :3], trust)
         - 0.6 * _oddness(paints[:, 3:], trust)
