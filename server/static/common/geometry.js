@@ -1,6 +1,6 @@
 // Plane geometry for pointing at things. Rulings are the server's.
 
-const MM_PER_IN = 25.4;
+export const MM_PER_IN = 25.4;
 const CURVE_POINTS = 32;
 const RING_POINTS = 120;
 const RING_STEP_IN = 0.25;

@@ -1,7 +1,17 @@
 // The table on the screen, as a photo or a map, with pinch and pan.
 
 import { fill, h, svg } from "../common/dom.js";
-import { apart, boundsOf, centreOf, cornersOf, gapTo, middleOf, outlineOf, rectangle } from "../common/geometry.js";
+import {
+  apart,
+  boundsOf,
+  centreOf,
+  cornersOf,
+  gapTo,
+  middleOf,
+  MM_PER_IN,
+  outlineOf,
+  rectangle,
+} from "../common/geometry.js";
 import { lengths } from "../common/words.js";
 import { fromAbove, samePose, toPixel, toTable, zoomed } from "./camera.js";
 import { listenForGestures } from "./gestures.js";
@@ -150,6 +160,7 @@ export class Stage {
   modelAt(at, models) {
     const finger = toPixel(this.camera, at);
     const [nearest] = models
+      .filter((model) => this.#mayReach(model, finger))
       .map((model) => {
         const onScreen = (/** @type {Point} */ [x, y]) => toPixel(this.camera, [x, y, model.z_in]);
         return {
@@ -161,6 +172,14 @@ export class Stage {
       .filter(({ gap }) => gap < FINGER_PX * 0.6)
       .sort((one, other) => one.gap - other.gap || one.off - other.off);
     return nearest ? nearest.model : null;
+  }
+
+  /** A quick test, by the square round the base. @param {Model} model @param {Point} finger */
+  #mayReach({ x_in, y_in, z_in, base }, finger) {
+    const half_in = (base.shape === "round" ? base.diameter_mm : base.width_mm + base.depth_mm) / MM_PER_IN / 2;
+    const square = rectangle([x_in - half_in, y_in - half_in], [x_in + half_in, y_in + half_in]);
+    const [least, most] = boundsOf(square.map((corner) => toPixel(this.camera, [...corner, z_in])));
+    return finger.every((at, axis) => at > least[axis] - FINGER_PX && at < most[axis] + FINGER_PX);
   }
 
   /** @template T @param {Point} pixel @param {(at: Point) => T} act */
