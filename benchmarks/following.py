@@ -1,11 +1,13 @@
-"""How quickly and how cheaply a game is followed at 1440p, and what a long one costs.
+"""How quickly, how cheaply and how well a fixed camera's game is followed at 1440p, and what a long one costs.
 
-    python benchmarks/following.py [live] [video] [long]
+    python benchmarks/following.py [live] [video] [long] [armies]
 
 Frames are rendered once and kept in the system's temporary folder. Memory is read from /proc, so `long` needs Linux.
 """
 
 import argparse
+import json
+import math
 import multiprocessing
 import sqlite3
 import sys
@@ -13,20 +15,25 @@ import tempfile
 import time
 from contextlib import closing
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
+from phone_game import by_true_id
 
+from tapeless.core.table import Table
 from tapeless.datasets.games import advance
 from tapeless.datasets.photography import photograph
 from tapeless.datasets.tables import lay_out_table
+from tapeless.datasets.writing import write_game
+from tapeless.play.following import Follower
 from tapeless.play.game import GameInProgress
 from tapeless.play.setup import Setup
 from tapeless.play.watching import Watcher
 from tapeless.vision.following.frames import Frame
 from tapeless.vision.following.sources import VideoFile, open_source
+from tapeless.vision.photos import read_photo
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.skirmish import with_arm
@@ -35,6 +42,7 @@ from support.streams import as_jpeg, streaming, wait_until
 SEED, STATES, FPS, SIZE_PX = 21, 4, 30, (2560, 1440)
 SETUP = Setup().given(mat="60x44", device="cpu")
 SECONDS_A_MOVE = 60
+ARMIES = [(seed, "game-ranked" if seed % 2 else "game") for seed in range(101, 109)]
 
 
 @cache
@@ -152,10 +160,51 @@ def long(folder):
     print(f"Ten times that, {states} states in {megabytes:.0f} MB, opens in {seconds:.2f} s")
 
 
+def follow_armies(seed, kind, folder):
+    """For each state: the truth, the table, and the table's models by true id. Also the number of states logged."""
+    stills = Path(tempfile.gettempdir(), f"tapeless-armies-{seed}")
+    if not stills.exists():
+        list(write_game(folder / stills.name, kind, seed, realistic=False, whole_armies=True))
+        (folder / stills.name).replace(stills)
+    states = []
+    with GameInProgress.create(folder / f"{seed}.db", SETUP) as game:
+        follower = Follower(game.photographs)
+        for number, shot in enumerate(json.loads((stills / "truth.json").read_text())):
+            follower.look(read_photo(stills / f"{number}.jpg"), number * SECONDS_A_MOVE)
+            truth = Table.model_validate(shot["table"])
+            states.append(({true.id: true for true in truth.models}, game.table, by_true_id(game.table, truth)))
+        return states, len(game.log.states())
+
+
+def armies(folder):
+    """Nine states, with a whole army moving from one to the next."""
+
+    def apart_in(one, other):
+        return math.dist((one.x_in, one.y_in), (other.x_in, other.y_in))
+
+    for seed, kind in ARMIES:
+        states, logged = follow_armies(seed, kind, folder)
+        errors = [apart_in(truth[name], model) for truth, _, found in states for name, model in found.items()]
+        still, movers, phantoms = [], [], 0
+        for (was, _, before), (now, _, after) in pairwise(states):
+            for name in before.keys() & after.keys():
+                has_moved = apart_in(was[name], now[name]) > 0
+                (movers if has_moved else still).append(before[name].id == after[name].id)
+                phantoms += not has_moved and apart_in(before[name], after[name]) > 0.15
+        recall = len(errors) / sum(len(truth) for truth, _, _ in states)
+        precision = len(errors) / sum(len(table.models) for _, table, _ in states)
+        print(
+            f"{kind} {seed}: {logged} states, recall {recall:.3f}, precision {precision:.3f}, ids kept by the still "
+            f"{np.mean(still):.3f} and by movers {np.mean(movers):.3f}, {phantoms} phantom moves, "
+            f"p95 {np.quantile(errors, 0.95):.3f} in",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (live, video, long)}
+    parts = {part.__name__: part for part in (live, video, long, armies)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", help="live, video or long. The default is all three.")
+    parser.add_argument("parts", nargs="*", help="live, video, long or armies. The default is all.")
     with tempfile.TemporaryDirectory() as scratch:
         for name in parser.parse_args().parts or parts:
             parts[name](Path(scratch))

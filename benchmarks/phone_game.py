@@ -39,12 +39,27 @@ def cameras(scene, first):
 
 
 def by_true_id(table, truth):
-    found = {}
-    for true in truth.models:
-        apart, index = min((math.dist((true.x_in, true.y_in), (m.x_in, m.y_in)), i) for i, m in enumerate(table.models))
-        if apart < SAME_BASE_IN:
-            found[true.id] = table.models[index]
+    """The table's model at each true one's place, nearest first."""
+    found, taken = {}, set()
+    for apart, true, model in sorted(
+        ((math.dist((t.x_in, t.y_in), (m.x_in, m.y_in)), t, m) for t in truth.models for m in table.models),
+        key=lambda each: each[0],
+    ):
+        if apart < SAME_BASE_IN and true.id not in found and model.id not in taken:
+            found[true.id] = model
+            taken.add(model.id)
     return found
+
+
+def type_in(game, truth):
+    """What players do once: name the units, give them a trait, pick the fronts of ranks, and draw a wood."""
+    found = by_true_id(game.table, truth)
+    ranks = [true for true in truth.models if true.id in found and true.base.shape == "rect"]
+    game.correct(
+        *({"do": "edit_unit", "unit": u.id, "name": f"The {u.id}", "traits": {"move_in": 6}} for u in game.table.units),
+        *({"do": "face", "models": [found[true.id].id], "towards_deg": true.facing_deg} for true in ranks),
+        {"do": "put_terrain", "kind": "forest", "outline_in": [[1, 1], [4, 1], [4, 4], [1, 4]]},
+    )
 
 
 def play(seed, ranked, realistic, folder):
@@ -55,18 +70,22 @@ def play(seed, ranked, realistic, folder):
             if not path.exists():
                 photograph(scene, camera, number).save(path, with_focal_length=True)
             game.add_photo(path)
-            truth = scene.truth()
-            found = by_true_id(game.table, truth)
             if not number:
-                opening = found
-            both = found.keys() & opening.keys()
-            same_id = sum(found[name].id == opening[name].id for name in both)
-            same_unit = sum(found[name].unit == opening[name].unit for name in both)
-            print(
-                f"seed {seed}, photo {number + 1}: {len(found)} of {len(truth.models)} in place, "
-                f"{len(game.table.models) - len(found)} others; of {len(both)} seen at first, "
-                f"{same_id} keep their id and {same_unit} their unit"
-            )
+                type_in(game, scene.truth())
+                typed, opening = game.table, by_true_id(game.table, scene.truth())
+        table, truth = game.table, scene.truth()
+    found, survivors = by_true_id(table, truth), [true for true in truth.models if true.id in opening]
+    kept = [true for true in survivors if true.id in found and found[true.id].id == opening[true.id].id]
+    faced = [true for true in kept if true.base.shape == "rect" and found[true.id].facing_deg is not None]
+    fronts = sum(abs(math.remainder(found[true.id].facing_deg - true.facing_deg, 360)) < 20 for true in faced)
+    manned = {opening[true.id].unit for true in survivors}
+    is_same = table.terrain == typed.terrain and all(unit in table.units for unit in typed.units if unit.id in manned)
+    print(
+        f"seed {seed}: {len(kept)} of {len(survivors)} survivors of the first photo keep their id, and {fronts} of "
+        f"{len(faced)} their front; names, traits and terrain are {'kept' if is_same else 'NOT kept'}; "
+        f"{len(found)} of {len(truth.models)} are in place, with {len(table.models) - len(found)} others",
+        flush=True,
+    )
 
 
 if __name__ == "__main__":

@@ -105,14 +105,15 @@ class Healing:
         return bool(unit and (unit.name or unit.traits) and self._draft.members(unit.id) == [model])
 
     def _scenery(self) -> set[str]:
-        """Once nearly everything has moved: the few that never have, if they belong with none that has."""
+        """Once nearly everything has moved: what never has, if it is not seen, or is few and belongs with no mover."""
         models = self._draft.those("playing") + self.on_trial()
         fixed = [model for model in models if self.may_be_scenery(model)]
         movers = [model for model in models if model.id in self._tallies and not self.may_be_scenery(model)]
         if not fixed or len(movers) < MOST_HAVE_MOVED * len(models):
             return set()
         counts, paints = Counter(model.unit for model in fixed), np.sort(unlike_paint(fixed, movers))[:, :LIKEST]
-        return {
+        unseen = {model.id for model in fixed if "hidden" in model.doubts and self._tallies[model.id].trust < PROVEN}
+        return unseen | {
             model.id
             for model, paint in zip(fixed, paints.mean(axis=1), strict=True)
             if counts[model.unit] <= MOST_SCENERY and (paint > NO_ARMYS_PAINT or _is_left_behind(model, movers))
