@@ -32,6 +32,8 @@ SIGMAS_95, ANGLE_SIGMAS_95 = 3.0, 2.2
 """A little more than a normal distribution needs, since the errors have longer tails."""
 PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
 """However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
+LIFT_SIGMA_IN, TRAY_SIGMA_IN = 0.01, 0.03
+"""A base may be a little off the mat, and a block on a tray more so. From a slant, that looks like distance."""
 HEIGHT_PER_WIDTH = 1.3
 LEAST_HEIGHT_ERROR_IN, HEIGHT_ERROR_SHARE = 1.2, 0.85
 """What holds 95 in 100 rendered figures, spears and banners included."""
@@ -96,7 +98,9 @@ def fit_footprints(
     refine([footprint for footprint in sure if footprint.block is None and not footprint.is_hull], inspector)
     part_overlaps(sure)
     for footprint, px_per_in in zip(footprints, camera.px_per_in(centres_in(footprints)), strict=True):
-        footprint.sigma_in = math.hypot(footprint.sigma_in, RIM_SIGMA_IN, PIXEL_SIGMA_PX / px_per_in[1])
+        lean = math.dist(footprint.centre_in, camera.eye_in[:2]) / camera.eye_in[2]
+        lift_in = LIFT_SIGMA_IN if footprint.block is None else TRAY_SIGMA_IN
+        footprint.sigma_in = math.hypot(footprint.sigma_in, RIM_SIGMA_IN, PIXEL_SIGMA_PX / px_per_in[1], lean * lift_in)
     return footprints
 
 

@@ -10,7 +10,7 @@ from ..core.lengths import MM_PER_IN
 from .footprints import Footprint, Measure, groups, near_pairs
 from .paint import likeness
 
-SCALE_SIGMA, PROPORTION_SIGMA = 0.012, 0.025
+SCALE_SIGMA, PROPORTION_SIGMA = 0.018, 0.025
 """As shares: what is added to the errors that the inspector states."""
 RARITY = {"20": 2.0, "28.5": 0.4, "30": 0.7, "40x12": 0.5}
 """Minus the log of how common a size is, against the usual ones."""
