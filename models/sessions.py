@@ -1,8 +1,10 @@
 """ONNX Runtime, quiet and offline, with one piece of work on each core."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,7 +13,7 @@ from ..core.refusal import Refusal
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")
-MOST_CORES = 8
+MOST_CORES, NICENESS = 8, 8
 
 
 def open_session(file: Path) -> Any:
@@ -37,4 +39,11 @@ def on_each_core(do: Callable[[Work], Result], pieces: Iterable[Work]) -> Iterat
 @cache
 def _pool() -> ThreadPoolExecutor:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return ThreadPoolExecutor(min(cores, MOST_CORES), "network")
+    return ThreadPoolExecutor(min(cores, MOST_CORES), "network", _give_way)
+
+
+def _give_way() -> None:
+    """A player who waits for an answer comes before a scan. Only on Linux does a thread have a priority of its own."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(NICENESS)
