@@ -44,7 +44,7 @@ def check_mat(footprints: Sequence[Footprint], camera: Camera, mat: Mat | None, 
         subject = f"On a mat of {mat.width_in:.0f} x {mat.depth_in:.0f} inches, the bases"
         check = "Check the mat's size, and that its outline was found and not the table's."
     squash, most_squash = _squash(clear, camera)
-    squashed = f"{subject} are {math.expm1(squash):.0%} out of round. {check}"
+    squashed = f"{subject} are {math.expm1(squash):.0%} out of round. {check} A shaken photo does this too."
     if squash > most_squash:
         raise Refusal(squashed)
     if in_play and np.mean([abs(f.oversize - 1) > MOST_MISSIZE for f in clear]) > 0.7:
