@@ -28,6 +28,8 @@ class Follower:
         self._landmarks: Landmarks | None = None
         self._plan: Plan | None = None
         """The table as the board has it."""
+        self._lost_after: Shot | None = None
+        """While looks are refused, the log's newest picture. If a player adds another, following starts from that."""
         self._arm_since_s: float | None = None
         self.rough: set[str] = set()
         """Ids of the models that have been measured in only one frame."""
@@ -42,16 +44,23 @@ class Follower:
         Refuses a picture in which the mat cannot be found. Unless it `waits`, it reads what it can at once.
         """
         with self._photographs.lock:
-            if self._plan is None and (last := self._photographs.last()):
+            last = self._photographs.last()
+            if last and (self._plan is None or (self._lost_after and last is not self._lost_after)):
                 self._start_from(last, photo)
-            if self._plan is None:
-                self._look_afresh(photo, None, fields)
-                return None
-            calibration = self._located(photo)
-            if math.dist(calibration.camera.eye_in, self._plan.camera.eye_in) > SAME_PLACE_IN:
-                self._look_afresh(photo, calibration, fields)
-                return None
-            return self._look_for_changes(Shot(photo, calibration), self._plan, time_s, waits, fields)
+            self._lost_after = last
+            again_s = self._look(photo, time_s, waits, fields)
+            self._lost_after = None
+            return again_s
+
+    def _look(self, photo: Photo, time_s: float, waits: bool, fields: dict[str, Any]) -> float | None:
+        if self._plan is None:
+            self._look_afresh(photo, None, fields)
+            return None
+        calibration = self._located(photo)
+        if math.dist(calibration.camera.eye_in, self._plan.camera.eye_in) > SAME_PLACE_IN:
+            self._look_afresh(photo, calibration, fields)
+            return None
+        return self._look_for_changes(Shot(photo, calibration), self._plan, time_s, waits, fields)
 
     def refine(self, photo: Photo) -> None:
         """Measures the rough models again, in an average of frames in which nothing has moved."""

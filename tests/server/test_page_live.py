@@ -7,10 +7,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from support.flat import ground, photo_of
+from support.flat import MAT, ground, photo_of
 from support.page import expect, only_on
 from support.serving import TYPED, running
-from support.streams import streaming, wait_until
+from support.streams import as_jpeg, streaming, wait_until
+from tapeless.calibration.calibration import corners_in
 from tapeless.datasets.rigs import close_up
 from tapeless.play.setup import Setup
 from tapeless.play.table_camera import TableCamera
@@ -95,9 +96,9 @@ def test_the_overlay_lies_on_the_video_and_follows_the_next_game(player, browser
     obs.close()
 
 
-def test_a_game_begins_from_the_camera(invite, club_keys, tmp_path):
+def test_a_game_begins_from_the_camera_and_outlasts_losing_its_view(invite, club_keys, tmp_path):
     frame = photo_of(ground(around=210), close_up((15, 11), 36, 15, size_px=(800, 600)))
-    with streaming(cv2.imencode(".jpg", frame)[1].tobytes(), fps=5) as stream:
+    with streaming(as_jpeg(frame), fps=5) as stream:
         app = create_app(Setup(), tmp_path, club_keys, TableCamera(stream.address))
         app.state.club.begin(Setup())
         with running(app) as address:
@@ -106,8 +107,17 @@ def test_a_game_begins_from_the_camera(invite, club_keys, tmp_path):
             page.goto("/")
             wait_until(lambda: page.request.get("/api/v1/camera").json()["state"] != "starting")
             player.type("Or any size", "30x22")
-            player.press(page.get_by_role("button", name="Use the camera"), "Start the game", "Share")
-            player.press("Stop following the camera")
+            player.press(page.get_by_role("button", name="Use the camera"), "Start the game")
+
+            moved = close_up((15, 11), 40, 25, 10, (800, 600))
+            stream.jpeg = as_jpeg(photo_of(ground(seed=1), moved))  # another pattern, and no edges
+            player.press("View lost")
+            player.drag_corners(moved.to_photo(corners_in(MAT)), moved.size_px)
+            player.press("Use these corners")
+            expect(page.locator("dialog")).to_have_count(0)
+            expect(player.button("View lost")).to_have_count(0)
+
+            player.press("Share", "Stop following the camera")
             expect(player.button("Follow with the camera")).to_be_visible()
             page.context.close()
     assert player.errors == []

@@ -91,7 +91,7 @@ function topBar(match, trouble) {
   return [
     iconButton("back", "All games", () => location.assign("/")),
     h("div", { className: "title" }, h("h1", {}, clockText(match.game.board.clock)), hint(status)),
-    lost && match.isPlayer && button("Mat lost", () => placeCameraByHand(match), "too_close"),
+    lost && match.isPlayer && button("View lost", () => placeCameraByHand(match), "too_close"),
     match.past &&
       button(
         "Back to now",
