@@ -24,7 +24,7 @@ from tapeless.vision.scan import scan_table
 
 KINDS = ("overhead", "overhead-ranked", "phone", "phone-ranked", "webcam", "webcam-ranked")
 SAME_BASE_IN = 0.4
-FLOORS = {"recall": 0.96, "precision": 0.97, "error_in holds": 0.92}
+FLOORS = {"recall": 0.97, "precision": 0.98, "error_in holds": 0.92}
 
 
 def pairs_of(truth: Table, found: Table) -> list[tuple]:
