@@ -12,13 +12,11 @@ from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
 from .armies import random_troops
 from .clutter import place_beside, place_clutter
-from .photography import Shot, footprint_areas_px, jpeg_bytes, shown, through_sensor
+from .photography import Shot, jpeg_bytes, through_sensor, traced
 from .scene import SIDES, Scene
 from .solids import point
-from .staging import stage
 from .tables import add_terrain, empty_table, new_army
 from .terrain import place_based_scenery, print_wreckage
-from .tracer import trace
 from .units import OFF_TYPE_ODDS, stand_block, stand_loose
 
 SIDE_PX = 448
@@ -41,12 +39,10 @@ def crowded_shot(seed: int | str) -> Shot:
     camera = Camera.looking_at(middle, eye, (SIDE_PX, SIDE_PX), px_per_in * distance_in, chance.within(30))
     _fill(scene, camera, min((SIDE_PX / px_per_in) ** 2 / math.cos(lean), 450))
 
-    sharp, owners = trace(stage(scene, camera, SAMPLES))
-    showing = shown(owners, footprint_areas_px(scene, camera))
-    hidden = [model.id for model, shows in zip(scene.models, showing, strict=True) if not shows]
+    sharp, truth = traced(scene, camera, SAMPLES)
     pixels = through_sensor(sharp, chance.log_uniform(0.5, 1.2), chance.log_uniform(1, 4), chance.getrandbits(32))
     compressed = np.frombuffer(jpeg_bytes(pixels, chance.randint(70, 95)), np.uint8)
-    return Shot(np.asarray(cv2.imdecode(compressed, cv2.IMREAD_COLOR_RGB)), camera, scene.truth(hidden))
+    return Shot(np.asarray(cv2.imdecode(compressed, cv2.IMREAD_COLOR_RGB)), camera, truth)
 
 
 def _fill(scene: Scene, camera: Camera, square_inches: float) -> None:
@@ -65,13 +61,7 @@ def _fill(scene: Scene, camera: Camera, square_inches: float) -> None:
     for _ in range(units * 3 // 2):
         square = ranked != chance.odds(OFF_TYPE_ODDS)
         troops = random_troops(chance, new_army(scene, SIDES[0]), square, scene.realistic, scene.realistic)
-        if square and ranked:
-            models = stand_block(
-                scene, replace(troops, count=min(troops.count, chance.randint(4, 14))), spot(), chance.angle()
-            )
-        else:
-            models = stand_loose(
-                scene, replace(troops, count=min(troops.count, chance.randint(1, 6))), spot(), chance.angle()
-            )
+        stand, most = (stand_block, chance.randint(4, 14)) if square and ranked else (stand_loose, chance.randint(1, 6))
+        models = stand(scene, replace(troops, count=min(troops.count, most)), spot(), chance.angle())
         if models and scene.realistic and chance.odds(0.25):
             place_beside(scene, chance.choice(models))

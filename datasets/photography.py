@@ -55,11 +55,15 @@ def jpeg_bytes(pixels: Pixels, quality: int, exif: bytes = b"") -> bytes:
 
 def photograph(scene: Scene, camera: Camera, seed: int = 0, samples: int = SAMPLES) -> Shot:
     """`seed` draws the sensor's noise. `samples`, an even number of rays a pixel, trades time for smooth shadows."""
+    sharp, truth = traced(scene, camera, samples)
+    return Shot(through_sensor(sharp, BLUR_PX, NOISE_LEVELS / scene.light.brightness, seed), camera, truth)
+
+
+def traced(scene: Scene, camera: Camera, samples: int) -> tuple[Pixels, Table]:
+    """The picture, free of blur and noise, and its truth."""
     sharp, owners = trace(stage(scene, camera, samples))
-    areas_px = footprint_areas_px(scene, camera)
-    hidden = [model.id for model, shows in zip(scene.models, shown(owners, areas_px), strict=True) if not shows]
-    noise = NOISE_LEVELS / scene.light.brightness
-    return Shot(through_sensor(sharp, BLUR_PX, noise, seed), camera, scene.truth(hidden))
+    showing = shown(owners, footprint_areas_px(scene, camera))
+    return sharp, scene.truth(model.id for model, shows in zip(scene.models, showing, strict=True) if not shows)
 
 
 def footprint_areas_px(scene: Scene, camera: Camera) -> Floats:

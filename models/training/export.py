@@ -35,18 +35,26 @@ def as_onnx(network: Any) -> bytes:
     for module in for_inference(network).modules():
         if hasattr(module, "forward_split"):  # one Split node, in place of several Slices
             module.forward = module.forward_split
+    graph = traced_to_onnx(network, {INPUT: torch.zeros(1, 3, 96, 128)}, [OUTPUT], DYNAMIC_AXES)
+    model = onnxslim.slim(onnx.load_from_string(graph))
+    del model.graph.value_info[:]  # a megabyte of formulas for the layers' sizes, which no runtime needs
+    return bytes(model.SerializeToString())
+
+
+def traced_to_onnx(
+    network: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], free_axes: dict[str, dict[int, str]]
+) -> bytes:
+    """`inputs` are examples, by name."""
     file: Any = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
-            (torch.zeros(1, 3, 96, 128),),
+            tuple(inputs.values()),
             file,
-            input_names=[INPUT],
-            output_names=[OUTPUT],
-            dynamic_axes=DYNAMIC_AXES,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=free_axes,
             opset_version=OPSET,
             dynamo=False,
         )
-    model = onnxslim.slim(onnx.load_from_string(file.getvalue()))
-    del model.graph.value_info[:]  # a megabyte of formulas for the layers' sizes, which no runtime needs
-    return bytes(model.SerializeToString())
+    return bytes(file.getvalue())

@@ -3,11 +3,9 @@
 python -m tapeless.models.training.inspector_run inspector.onnx [PHOTOS [STEPS]]
 """
 
-import io
 import itertools
 import math
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,7 +19,7 @@ from ...datasets.crowds import crowded_shot
 from ..detector import open_detector
 from ..outlines import FAINTEST, RAYS
 from ..unrolling import HINTS, REACHES, ROWS
-from .export import OPSET
+from .export import traced_to_onnx
 from .inspector_lessons import Sample
 from .inspector_network import InspectorNetwork, losses
 
@@ -87,20 +85,9 @@ def _muon_step(matrix: Any, momentum: Tensor, rate: float) -> None:
 
 
 def as_onnx(network: InspectorNetwork) -> bytes:
-    inputs, outputs = ["pictures", "hints"], ["odds", "offsets", "weights"]
-    file: Any = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros(2, ROWS, len(REACHES), 3), torch.zeros(2, HINTS, RAYS)),
-            file,
-            input_names=inputs,
-            output_names=outputs,
-            dynamic_axes={name: {0: "guesses"} for name in inputs + outputs},
-            opset_version=OPSET,
-            dynamo=False,
-        )
-    return bytes(file.getvalue())
+    inputs = {"pictures": torch.zeros(2, ROWS, len(REACHES), 3), "hints": torch.zeros(2, HINTS, RAYS)}
+    outputs = ["odds", "offsets", "weights"]
+    return traced_to_onnx(network.eval(), inputs, outputs, {name: {0: "guesses"} for name in (*inputs, *outputs)})
 
 
 if __name__ == "__main__":

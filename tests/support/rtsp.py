@@ -1,10 +1,8 @@
 """An RTSP camera on loopback, which asks for a password and can be cut off. It sends JPEG over TCP, as in RFC 2435."""
 
-import base64
 import struct
-import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.client import parse_headers
 from io import BytesIO
 from itertools import count
@@ -12,7 +10,7 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 from PIL import Image
 
-from support.streams import PASSWORD, USER
+from support.streams import AUTHORIZATION, as_camera
 
 DESCRIPTION = "v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=Table\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\na=control:video\r\n"
 JPEG_PAYLOAD, CLOCK_HZ, PACKET_BYTES = 26, 90_000, 1400
@@ -36,7 +34,7 @@ class _Handler(StreamRequestHandler):
                 self._answer(request[0].decode(), parse_headers(self.rfile))
 
     def _answer(self, method, headers):
-        is_known = headers["Authorization"] == f"Basic {base64.b64encode(f'{USER}:{PASSWORD}'.encode()).decode()}"
+        is_known = headers["Authorization"] == AUTHORIZATION
         status, field, body = "200 OK", "Session: 1", ""
         if not is_known:
             status, field = "401 Unauthorized", 'WWW-Authenticate: Basic realm="camera"'
@@ -62,15 +60,5 @@ class _Handler(StreamRequestHandler):
         raise ConnectionAbortedError
 
 
-@contextmanager
 def streaming_rtsp(jpeg, fps=20):
-    """As `streaming`."""
-    with ThreadingTCPServer(("127.0.0.1", 0), _Handler) as camera:
-        camera.jpeg, camera.fps, camera.daemon_threads = jpeg, fps, True
-        camera.address = f"rtsp://{USER}:{PASSWORD}@127.0.0.1:{camera.server_address[1]}/live"
-        threading.Thread(target=camera.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            yield camera
-        finally:
-            camera.jpeg = None
-            camera.shutdown()
+    return as_camera(ThreadingTCPServer(("127.0.0.1", 0), _Handler), "rtsp", "live", jpeg, fps)

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 
 USER, PASSWORD = "admin", "s3cret-word"
+AUTHORIZATION = f"Basic {base64.b64encode(f'{USER}:{PASSWORD}'.encode()).decode()}"
 
 
 def as_jpeg(pixels):
@@ -18,7 +19,7 @@ def as_jpeg(pixels):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         camera = self.server
-        if self.headers["Authorization"] != f"Basic {base64.b64encode(f'{USER}:{PASSWORD}'.encode()).decode()}":
+        if self.headers["Authorization"] != AUTHORIZATION:
             self.send_response(401)
             self.send_header("WWW-Authenticate", 'Basic realm="camera"')
             self.end_headers()
@@ -36,12 +37,17 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def streaming(jpeg, fps=20):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+    return as_camera(server, "http", f"video?pwd={PASSWORD}", jpeg, fps)
+
+
+@contextmanager
+def as_camera(server, scheme, path, jpeg, fps):
     """Gives a camera with an `address`. Set its `jpeg` to show another picture, or to None to cut it off."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as camera:
-        camera.jpeg, camera.fps = jpeg, fps
-        camera.address = f"http://{USER}:{PASSWORD}@127.0.0.1:{camera.server_port}/video?pwd={PASSWORD}"
+    with server as camera:
+        camera.jpeg, camera.fps, camera.daemon_threads = jpeg, fps, True
+        camera.address = f"{scheme}://{USER}:{PASSWORD}@127.0.0.1:{camera.server_address[1]}/{path}"
         threading.Thread(target=camera.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield camera
