@@ -69,6 +69,13 @@ def test_no_crack_opens_in_a_block():
     assert ask(table(*apart("b1", 10, error_in=0.1), *rank), SIGHT).verdict == "no"
 
 
+@pytest.mark.parametrize(("slit_in", "verdict"), [(0.03, "too_close"), (0.6, "yes")])
+def test_a_slit_inside_a_block_is_no_surer_than_its_sides(slit_in, verdict):
+    places = {"c1": (30, 24), "c2": (34, 24), "c3": (32, 24.5 + slit_in / 2), "c4": (32, 23.5 - slit_in / 2)}
+    block = [model(name, *at, (25.4, 25.4), error_in=0.1, height_in=1.5, block="k") for name, at in places.items()]
+    assert ask(table(*block), SIGHT | {"from": "c1", "to": "c2"}).verdict == verdict
+
+
 @pytest.mark.parametrize(("gap_in", "verdict"), [(-0.05, "yes"), (0.05, "yes"), (0.15, "too_close"), (0.4, "no")])
 def test_bases_that_the_camera_cannot_tell_from_touching_are_in_contact(gap_in, verdict):
     position = table(*apart("b1", gap_in, error_in=0.1), game="opr")

@@ -3,8 +3,7 @@
 import random
 
 import numpy as np
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from tapeless.rules_adapter.games.profiles.solids import Solid, look
 from tapeless.rules_adapter.geometry import Frame, disc, gap_in, rectangle
@@ -35,8 +34,10 @@ def points_on(solid, dice, count):
     return np.column_stack([flat, heights])
 
 
-@settings(max_examples=200)
-@given(st.integers(0, 2**32))
+THREADING_SLIVERS = (831, 1665, 2468, 5500, 5922, 8119, 20078946)
+
+
+@pytest.mark.parametrize("seed", [*range(200), *THREADING_SLIVERS])
 def test_true_sight_gives_a_clear_line_whenever_sampling_finds_one(seed):
     dice = random.Random(seed)
     viewer = Solid("a", disc((-6, 0), dice.uniform(0.4, 1)), z_in := dice.choice((0, 0, 2)), z_in + dice.uniform(1, 2))

@@ -2,7 +2,7 @@
 
 A line in space is a line on the ground with a slope. Given the ground line, the best slope is found exactly, as flat
 sight in the side view. The ground line is exact too where what is in the way is either too tall to see over or too low
-to matter. In between, it is sought among the lines that graze corners and a fan of others, which can miss a sliver.
+to matter. In between, it is sought among the lines that graze corners and fans of others, which can miss a sliver.
 """
 
 import math
@@ -35,7 +35,7 @@ SKY_IN = 20_000.0
 WHOLE_SHARE = 0.995
 """When more than this shows, all of it does."""
 _FAN = (0.0, -0.5, 0.5, -0.98, 0.98)
-_MOST_LINES = 400
+_MOST_LINES, _SWEEP, _INSIDE = 400, 16, 0.999
 _COLUMNS = 12
 _SHELL_IN = 0.005
 
@@ -140,6 +140,18 @@ def _ground_lines(
     eyes = across(viewer, target.centre, _FAN) if viewer.reach_in else [viewer.centre]
     yield from product(eyes, across(target, viewer.centre, _FAN))
     yield from islice(critical_lines(viewer, target, partial + walls), _MOST_LINES)
+    if partial:  # the last of a sliver to close ends on a corner or a flank
+        yield from product(_rim(viewer, target.centre, _SWEEP), _rim(target, viewer.centre, 1))
+        yield from product(_rim(viewer, target.centre, 1), _rim(target, viewer.centre, _SWEEP))
+
+
+def _rim(region: Region, toward: Point, steps: int) -> list[Point]:
+    """Just inside its outline: so many points to each edge, or across a disc as seen from a point."""
+    if len(region.points) == 1:
+        return across(region, toward, [_INSIDE * (2 * step / steps - 1) for step in range(steps + 1)])
+    steps = max(1, 2 * steps // len(region.points))
+    corners = [along(region.centre, point, _INSIDE) for point in region.points[:: len(region.points) // 8 + 1]]
+    return [along(*edge, step / steps) for edge in pairwise([*corners, corners[0]]) for step in range(steps)]
 
 
 def _distinct(segments: Iterable[Segment]) -> Iterator[Segment]:
