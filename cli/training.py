@@ -44,7 +44,8 @@ views_option = click.option(
     type=click.IntRange(1, 20_000),
     default=SCENE_VIEWS,
     show_default=True,
-    help="How many close views the scene network learns from, with half as many wide ones. Each takes 1.2 MB.",
+    help="How many close views the scene network learns from, with half as many wide ones. "
+    "Each takes 0.5 MB, or 1.7 MB on the CPU.",
 )
 
 
@@ -174,7 +175,7 @@ def train(
         weights = runs.train(folder, _plan(given, steps, device), device, _Reporter(device))
     if everything:
         _train_inspector(weights, inspector_steps)
-        _train_scene(weights.parent, views)
+        _train_scene(weights.parent, views, device)
         _fit(weights, tables, 0, "auto")
     if as_json:
         print_json({"weights": str(weights)})
@@ -201,27 +202,30 @@ def _train_inspector(weights: Path, steps: int) -> None:
 @click.command()
 @click.argument("weights", type=FILE)
 @views_option
+@device_option
 @json_option
-def train_scene(weights: Path, views: int, as_json: bool) -> None:
-    """Train the scene network's head on the CPU, and keep it beside WEIGHTS."""
+def train_scene(weights: Path, views: int, device: str, as_json: bool) -> None:
+    """Train the scene network's head, and keep it beside WEIGHTS."""
     from ..models.detector import open_detector
 
     _check_training_packages()
+    from ..models.training.runs import training_device
+
     open_detector("cpu", weights)
-    path = _train_scene(weights.parent, views)
+    path = _train_scene(weights.parent, views, training_device(device))
     if as_json:
         print_json({"scene": str(path)})
     else:
         click.echo(f"Wrote {path}. `tapeless fit {weights}` suits a scan's scores to it.")
 
 
-def _train_scene(folder: Path, views: int) -> Path:
+def _train_scene(folder: Path, views: int, device: str) -> Path:
     from ..core.files import write_bytes
     from ..models.detector import SCENE_HEAD, open_detector
-    from ..models.training.scene_run import Lesson, SceneRun
+    from ..models.training.scene_run import SceneRun, lessons
 
-    wanted = [(number, is_wide) for is_wide in (False, True) for number in range(views // (1 + is_wide))]
-    run = SceneRun([Lesson.of(*view) for view in _with_bar(wanted, len(wanted), "Rendering")])
+    count = views + views // 2
+    run = SceneRun(list(_with_bar(lessons(count), count, "Rendering")), device)
     for _ in _with_bar(run.losses(), run.steps, "Training the scene network"):
         pass
     save_output(path := folder / SCENE_HEAD, lambda path: write_bytes(path, run.exported()))

@@ -51,6 +51,8 @@ class Troops:
     flying_stand: bool = False
     crowd: tuple[tuple[float, float], ...] = ((0, 0),)
     """Where figures stand, as shares of the base's depth and width."""
+    groundwork: tuple[Thing, ...] = ()
+    """One of these lies on each base."""
 
 
 def random_army(chance: Chance, side: str, mat_colour: Floats, realistic: bool) -> Army:
@@ -198,6 +200,9 @@ def miniature_things(chance: Chance, troops: Troops) -> list[Thing]:
     else:
         things = [Thing(troops.base_shape, replace(army.basing, grain=chance.uniform(0.6, 1.4)))]
         floor = things[0].top
+        if troops.groundwork:
+            heap = chance.choice(troops.groundwork)
+            things.append(replace(heap, offset=heap.offset + point(0, 0, floor)))
         if chance.odds(army.tufted_share):
             tufts = sculpt(scenery.tufts, chance)
             things.append(Thing(tufts, army.tufts, point(0, 0, floor), yaw(chance.angle()), min(width, depth) / 25))

@@ -1,9 +1,10 @@
 """Square crops of random tables, with labels: what the network learns from."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from itertools import compress
 
 import numpy as np
 
@@ -11,50 +12,40 @@ from ..calibration.camera import Camera
 from ..core.arrays import Floats
 from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
-from .armies import hovering_troops
+from .armies import hovering_troops, random_troops
 from .chance import Chance
 from .club import place_ornate_kit
 from .club_tables import furnish_club
 from .clutter import place_clutter, reach_in
 from .labels import Example, Label, label_of
+from .melees import stand_brigade, stand_melee
 from .photography import SAMPLES, footprint_areas_px, shown
 from .scene import SIDES, Scene
 from .solids import point
-from .staging import Stage, stage
+from .staging import stage
 from .tables import add_loner, add_random_unit, add_terrain, empty_table, new_army
 from .terrain import print_wreckage
 from .tracer import trace
-from .units import stand_loose
+from .units import stand_block, stand_loose
 
 SIDE_PX = 448
 MOST_MODELS = 70
-LONERS_ODDS = 0.2
+LONERS_ODDS = 0.15
 """Of a crop with only a few unlike models, which teaches the network not to lean on the rest of a unit."""
-CLUB_ODDS, HOVERING_ODDS = 0.35, 0.12
+CLUB_ODDS, HOVERING_ODDS, MELEE_ODDS, BRIGADE_ODDS, REGIMENT_ODDS = 0.45, 0.1, 0.42, 0.12, 0.18
 MAT_IN = 160
 MIDDLE = point(1, 1) * MAT_IN * MM_PER_IN / 2
-
-
-class Crop(NamedTuple):
-    """Laid out but not yet traced, so that several processes can feed one GPU."""
-
-    stage: Stage
-    labels: list[Label]
-    areas_px: Floats
-
-    def traced(self) -> Example:
-        """Free of blur and noise. A model is labelled when its centre is in the picture and enough of it shows."""
-        pixels, owners = trace(self.stage)
-        showing = (label for label, shows in zip(self.labels, shown(owners, self.areas_px), strict=True) if shows)
-        return Example(pixels, centred_within(showing, len(pixels)))
 
 
 def centred_within(labels: Iterable[Label], side_px: int) -> list[Label]:
     return [label for label in labels if label.centre_px.min() > 0 and label.centre_px.max() < side_px - 1]
 
 
-def lay_out_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> Crop:
-    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical."""
+def rendered_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> Example:
+    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical.
+
+    It is free of blur and noise. A model is labelled when its centre is in the picture and enough of it shows.
+    """
     scene = empty_table(seed, Mat(width_in=MAT_IN, depth_in=MAT_IN), realistic, visible_edge=False)
     chance = scene.chance
     span = side_px * 25 / math.sqrt(chance.log_uniform(14, 110) * chance.log_uniform(18, 60))
@@ -64,8 +55,9 @@ def lay_out_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True
         left, near, right, far = MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
         scene.ground = scene.ground._replace(edges=(left, near, right, far))
     _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
-    labels = [label_of(model, camera) for model in scene.models]
-    return Crop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
+    pixels, owners = trace(stage(scene, camera, SAMPLES))
+    showing = compress(scene.models, shown(owners, footprint_areas_px(scene, camera)))
+    return Example(pixels, centred_within((label_of(model, camera) for model in showing), side_px))
 
 
 def crop_camera(chance: Chance, side_px: int, span: float) -> Camera:
@@ -85,6 +77,21 @@ def spot_in_view(chance: Chance, camera: Camera) -> Floats:
     return point(x_in, y_in) * MM_PER_IN
 
 
+def _add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
+    """Perhaps none. They go on an empty table, so that there is room for them."""
+    chance = scene.chance
+    if chance.odds(REGIMENT_ODDS):
+        troops = random_troops(chance, new_army(scene, SIDES[0]), square=True, realistic=True)
+        count = chance.randint(8, 30) if troops.base.depth_mm <= 30 else chance.randint(3, 10)
+        stand_block(scene, replace(troops, count=count), (spot() + spot()) / 2, chance.angle())
+    if chance.odds(HOVERING_ODDS):
+        stand_loose(scene, hovering_troops(chance, new_army(scene, SIDES[0])), spot(), chance.angle())
+    if chance.odds(MELEE_ODDS):
+        stand_melee(scene, (spot() + spot()) / 2)
+    for _ in range(chance.randint(1, 3) * chance.odds(BRIGADE_ODDS)):
+        stand_brigade(scene, spot())
+
+
 def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
     chance, spot = scene.chance, partial(spot_in_view, scene.chance, camera)
 
@@ -92,8 +99,8 @@ def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
         return range(int(square_feet * chance.uniform(fewest_a_foot, most_a_foot) + more))
 
     armies, ranked = [new_army(scene, SIDES[0]) for _ in range(3)], chance.odds(0.45)
-    if scene.realistic and chance.odds(HOVERING_ODDS):
-        stand_loose(scene, hovering_troops(chance, armies[0]), spot(), chance.angle())
+    if scene.realistic:
+        _add_hard_cases(scene, spot)
     if scene.realistic and chance.odds(LONERS_ODDS):
         for _ in some(0, 6, 1):
             print_wreckage(scene, spot())

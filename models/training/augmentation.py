@@ -1,38 +1,34 @@
 """Turn clean pictures into a training batch, as varied as real cameras would make them."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...datasets.labels import KEYPOINTS, Example
 from ..network import memory_format
 
 BLUR_REACH = 3
 JPEG_BLOCK = 8
+REPAINTED_ODDS = 0.3
+DIMMEST = 0.36
+"""Cameras set their own exposure, so a render whose mean is under this is brought most of the way up to it."""
 
 
-def as_batch(examples: Sequence[Example], luck: torch.Generator) -> dict[str, Tensor]:
-    """What ultralytics' loss reads, on `luck`'s device. Positions are shares of the side."""
-    labels, side_px = [label for example in examples for label in example.labels], len(examples[0].pixels)
-    boxes = (np.reshape([label.box_px for label in labels], (-1, 2, 2)) + 0.5) / side_px
-    points = (np.reshape([label.keypoints_px for label in labels], (-1, KEYPOINTS, 2)) + 0.5) / side_px
-    targets = {
-        "batch_idx": np.repeat(np.arange(len(examples)), [len(example.labels) for example in examples]),
-        "cls": np.array([label.kind for label in labels]),
-        "bboxes": np.hstack([boxes.mean(1), boxes[:, 1] - boxes[:, 0]]),
-        "keypoints": np.concatenate([np.nan_to_num(points), np.isfinite(points[..., :1])], axis=2),
-    }
-    pictures = torch.from_numpy(np.stack([example.pixels for example in examples])).to(luck.device)
-    layout = memory_format(luck.device.type)
-    images = through_cameras(pictures.permute(0, 3, 1, 2) / 255, luck).contiguous(memory_format=layout)
-    return {"img": images} | {key: torch.from_numpy(value).float().to(luck.device) for key, value in targets.items()}
+def augmented(batch: dict[str, Tensor], luck: torch.Generator) -> dict[str, Tensor]:
+    """From a `stacked` batch to what the network and its loss read, on `luck`'s device."""
+    batch = {key: value.to(luck.device, non_blocking=value.is_pinned()) for key, value in batch.items()}
+    images = through_cameras(_repainted(batch["img"].permute(0, 3, 1, 2), luck) / 255, luck)
+    return batch | {"img": images.contiguous(memory_format=memory_format(luck.device.type))}
+
+
+def _repainted(images: Tensor, luck: torch.Generator) -> Tensor:
+    """Some with their channels shuffled, so that a render that is used again shows other armies on another mat."""
+    draws = torch.rand(len(images), 4, generator=luck, device=luck.device)
+    orders = torch.where(draws[:, 3:] < REPAINTED_ODDS, draws[:, :3].argsort(1), torch.arange(3, device=luck.device))
+    return images[torch.arange(len(images), device=luck.device)[:, None], orders]
 
 
 def through_cameras(images: Tensor, luck: torch.Generator) -> Tensor:
-    """Uneven light, white balance, tone, blur, noise, sharpening and compression, drawn afresh for each image."""
+    """Uneven light, white balance, tone mapping, blur, noise, sharpening and compression, afresh for each image."""
     count, _, height, width = images.shape
 
     def uniform(low: float, high: float, channels: int = 1) -> Tensor:
@@ -42,10 +38,13 @@ def through_cameras(images: Tensor, luck: torch.Generator) -> Tensor:
         return torch.randn(count, 1, rows, columns, generator=luck, device=luck.device)
 
     uneven = functional.interpolate(1 + uniform(0, 0.15) * normal(4, 4), (height, width), mode="bilinear")
-    images = images * uneven * uniform(0.88, 1.12, channels=3) * uniform(0.7, 1.3)
+    exposure = (DIMMEST / (images.mean((1, 2, 3), True) + 0.01)).clamp(min=1) ** uniform(0.4, 1)
+    images = images * exposure * uneven * uniform(0.88, 1.12, channels=3) * uniform(0.7, 1.3)
     luma = images.mean(1, keepdim=True)
     images = (luma + (images - luma) * uniform(0.5, 1.5)).clamp(1e-3, 1) ** uniform(0.75, 1.45)
     images = torch.lerp(images, images * images * (3 - 2 * images), uniform(-0.3, 1))  # contrast
+    surround = functional.interpolate(functional.avg_pool2d(images.mean(1, True), 8), (height, width), mode="bilinear")
+    images = images * (0.45 / (surround + 0.05)) ** uniform(-0.5, 0.4).clamp(min=0)  # a phone lifts the shadows
     images = _blurred(images, (0.25 + 1.3 * uniform(0, 1) ** 2.5) * uniform(0.8, 1.25, channels=2))
     images = images + normal(height, width) * 0.035 * uniform(0, 1) ** 2
     detail = images - _blurred(images, uniform(0.8, 1.8).expand(-1, 2, 1, 1))

@@ -2,64 +2,67 @@
 
 import itertools
 import math
-import os
 from collections import deque
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
-from torch.utils.data import DataLoader, Dataset
+import torch
+from torch import Tensor
 
 from ...core.refusal import Refusal
 from ...datasets.chance import Chance
-from ...datasets.crops import Crop, centred_within, lay_out_crop
+from ...datasets.crops import centred_within, rendered_crop
 from ...datasets.label_files import LabelledPhoto, labelled_photos
-from ...datasets.labels import Example
-from ...datasets.tracer import gpu_kernel
+from ...datasets.labels import KEYPOINTS, Example
 from ..detector import PADDING_GREY
 from .plan import Plan
+from .workers import in_workers
 
 USES_OF_A_RENDER = 8
 """Rendering costs more than learning, so a picture is used again, with fresh camera effects."""
-POOL_BYTES_A_BATCH_PLACE = 30_000_000
-MOST_POOL_BYTES = 3_000_000_000
+POOL_BYTES_A_BATCH_PLACE = 60_000_000
+MOST_POOL_BYTES = 10_000_000_000
 PHOTO_BASE_PX = (24, 56)
 NEAR_A_BASE_ODDS = 0.8
 
 
-def batches(plan: Plan, first_step: int) -> Iterator[list[Example]]:
-    """Endless. Bad labels are refused at once, not when training reaches them."""
+def batches(plan: Plan, first_step: int) -> Iterator[dict[str, Tensor]]:
+    """Endless, and each as `stacked` gives it. Bad labels are refused at once, not when training reaches them."""
     photos = _checked_photos(plan.photos) if plan.photos else []
-    return _batches(plan, first_step, photos)
+    return in_workers(partial(_batches, plan, first_step, photos))
 
 
-def _batches(plan: Plan, first_step: int, photos: list[LabelledPhoto]) -> Iterator[list[Example]]:
+def _batches(
+    plan: Plan, first_step: int, photos: list[LabelledPhoto], worker: int, workers: int
+) -> Iterator[dict[str, Tensor]]:
     from_photos = plan.batch // 2 if photos else 0
     rendered = plan.batch - from_photos
-    pool_bytes = min(POOL_BYTES_A_BATCH_PLACE * rendered, MOST_POOL_BYTES)
+    pool_bytes = min(POOL_BYTES_A_BATCH_PLACE * rendered, MOST_POOL_BYTES) // workers
     pool: deque[Example] = deque(maxlen=max(rendered, pool_bytes // (3 * plan.side**2)))
-    renders = _renders(f"training {plan.seed} {first_step}", plan.side)
-    for step in itertools.count(first_step):
+    numbers = itertools.count(worker, workers)
+    renders = (rendered_crop(f"training {plan.seed} {first_step} {number}", plan.side) for number in numbers)
+    for step in itertools.count(first_step + worker, workers):
         chance = Chance(f"batch {plan.seed} {step}")
         pool.extend(itertools.islice(renders, math.ceil(rendered / USES_OF_A_RENDER) if pool else rendered))
         cuts = [cut_from(chance, _loaded(chance.choice(photos)), plan.side) for _ in range(from_photos)]
-        yield [example.mirrored() if chance.odds(0.5) else example for example in chance.sample(pool, rendered) + cuts]
+        yield stacked([each.mirrored() if chance.odds(0.5) else each for each in chance.sample(pool, rendered) + cuts])
 
 
-class _Layouts(Dataset[Crop]):
-    def __init__(self, seed: str, side_px: int) -> None:
-        self.seed, self.side_px = seed, side_px
-
-    def __getitem__(self, number: int) -> Crop:
-        return lay_out_crop(f"{self.seed} {number}", self.side_px)
-
-
-def _renders(seed: str, side_px: int) -> Iterator[Example]:
-    """A GPU traces faster than one core lays scenes out, so then the other cores lay out too."""
-    workers = min((os.cpu_count() or 1) - 1, 16) if gpu_kernel() else 0
-    layouts = DataLoader(_Layouts(seed, side_px), None, sampler=itertools.count(), num_workers=workers, collate_fn=list)
-    return (Crop(*fields).traced() for fields in layouts)
+def stacked(examples: Sequence[Example]) -> dict[str, Tensor]:
+    """The labels as ultralytics' loss reads them, in shares of the side. `img` is bytes, (count, side, side, 3)."""
+    labels, side_px = [label for example in examples for label in example.labels], len(examples[0].pixels)
+    boxes = (np.reshape([label.box_px for label in labels], (-1, 2, 2)) + 0.5) / side_px
+    points = (np.reshape([label.keypoints_px for label in labels], (-1, KEYPOINTS, 2)) + 0.5) / side_px
+    targets = {
+        "batch_idx": np.repeat(np.arange(len(examples)), [len(example.labels) for example in examples]),
+        "cls": np.array([label.kind for label in labels]),
+        "bboxes": np.hstack([boxes.mean(1), boxes[:, 1] - boxes[:, 0]]),
+        "keypoints": np.concatenate([np.nan_to_num(points), np.isfinite(points[..., :1])], axis=2),
+    }
+    pictures = torch.from_numpy(np.stack([example.pixels for example in examples]))
+    return {"img": pictures} | {key: torch.from_numpy(value).float() for key, value in targets.items()}
 
 
 def cut_from(chance: Chance, photo: Example, side_px: int) -> Example:

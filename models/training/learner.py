@@ -40,6 +40,11 @@ def _fastest_precision(kind: str) -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, is_native)
 
 
+def _numbers(network: torch.nn.Module) -> list[Tensor]:
+    """Its weights and batch statistics, in place."""
+    return [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+
+
 class Learner:
     """`average` trails the network, and is the steadier of the two: it is what gets exported."""
 
@@ -50,6 +55,7 @@ class Learner:
         for module in network.modules():
             if plan.keeps_statistics and isinstance(module, torch.nn.BatchNorm2d):
                 module.eval()
+        self._averaged = _numbers(self.average), _numbers(network)
         network.args = LOSS_GAINS
         self._criterion = network.init_criterion()
         self._criterion.keypoint_loss = outline_loss
@@ -80,9 +86,7 @@ class Learner:
             raise Refusal(f"Training diverged at step {self.steps_done + 1}. Start again with a lower --rate.")
         self.optimiser.step()
         pace = max(SLOWEST_AVERAGING, 8 / (8 + self.steps_done))
-        for mean, latest in zip(self.average.state_dict().values(), self.network.state_dict().values(), strict=True):
-            if mean.is_floating_point():
-                mean.lerp_(latest, pace)
+        torch._foreach_lerp_(*self._averaged, pace)
         self.steps_done += 1
         return float(loss.detach())
 

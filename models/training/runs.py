@@ -11,7 +11,7 @@ from ...core.refusal import Refusal, quoted
 from ...datasets.chance import Chance
 from ...datasets.tracer import check_renderer
 from ...datasets.writing import start_folder
-from .augmentation import as_batch
+from .augmentation import augmented
 from .examples import batches
 from .export import export
 from .learner import Learner
@@ -66,7 +66,7 @@ def _run(folder: Path, learner: Learner, device: str, listener: Listener, is_new
     began = saved = time.monotonic()
     try:
         for step in range(first_step + 1, plan.steps + 1):
-            loss, now = learner.step(as_batch(next(examples), luck)), time.monotonic()
+            loss, now = learner.step(augmented(next(examples), luck)), time.monotonic()
             if now - saved > CHECKPOINT_EVERY_S or step == plan.steps:
                 learner.save(checkpoint)
                 saved = now

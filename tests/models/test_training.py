@@ -11,7 +11,7 @@ from tapeless.cli import run
 from tapeless.core.refusal import Refusal
 from tapeless.datasets import labels
 from tapeless.datasets.chance import Chance
-from tapeless.datasets.crops import lay_out_crop
+from tapeless.datasets.crops import rendered_crop
 from tapeless.models import detections
 from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector, with_ultralytics
 
@@ -20,9 +20,9 @@ torch = pytest.importorskip("torch")
 from safetensors.torch import load_file, save_file  # noqa: E402
 
 from tapeless.models import network  # noqa: E402
-from tapeless.models.training import runs  # noqa: E402
-from tapeless.models.training.augmentation import as_batch  # noqa: E402
-from tapeless.models.training.examples import cut_from  # noqa: E402
+from tapeless.models.training import runs, scene_run, workers  # noqa: E402
+from tapeless.models.training.augmentation import augmented  # noqa: E402
+from tapeless.models.training.examples import batches, cut_from, stacked  # noqa: E402
 from tapeless.models.training.learner import Learner  # noqa: E402
 from tapeless.models.training.plan import Plan  # noqa: E402
 
@@ -30,9 +30,13 @@ SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
 pytestmark = pytest.mark.slow
 
 
+def as_batch(examples):
+    return augmented(stacked(examples), torch.Generator().manual_seed(0))
+
+
 @pytest.fixture(scope="module")
 def example():
-    return lay_out_crop(5, 160, realistic=False).traced()
+    return rendered_crop(5, 160, realistic=False)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +96,7 @@ def test_one_command_makes_every_file_that_a_scan_needs(fine_tuned, tmp_path):
 
 
 def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, example):
-    batch = as_batch([cut_from(Chance(seed), example, 64) for seed in (0, 1)], torch.Generator().manual_seed(0))
+    batch = as_batch([cut_from(Chance(seed), example, 64) for seed in (0, 1)])
     learner = Learner.begin(Plan(steps=10, batch=2, rate=0.002), "cpu")
     losses = [learner.step(batch) for _ in range(8)]
     assert losses[-1] < 0.8 * losses[0]
@@ -103,7 +107,7 @@ def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, 
 
 
 def test_a_batch_with_no_bases_can_be_learnt_from(example):
-    batch = as_batch([labels.Example(example.pixels[:64, :64], [])] * 2, torch.Generator().manual_seed(0))
+    batch = as_batch([labels.Example(example.pixels[:64, :64], [])] * 2)
     assert Learner.begin(Plan(steps=1, batch=2), "cpu").step(batch) > 0
 
 
@@ -115,6 +119,31 @@ def test_labels_follow_their_pixels_through_a_cut(seed):
     cut = cut_from(Chance(seed), labels.Example(pixels, [labels.label_from_outline(1, outline)]), 320).mirrored()
     rows, columns = np.nonzero(cut.pixels[..., 0] > 135)
     assert cut.labels[0].centre_px == pytest.approx((columns.mean(), rows.mean()), abs=0.6)
+
+
+def test_workers_share_out_the_same_lessons_as_one_process_renders(monkeypatch):
+    alone = list(scene_run.lessons(3))
+    monkeypatch.setattr(workers, "worker_count", lambda: 2)
+    torch.testing.assert_close(list(scene_run.lessons(3)), alone)
+
+
+def test_a_workers_refusal_keeps_its_one_line(monkeypatch, tmp_path):
+    assert run(["dataset", str(tmp_path / "photos"), "--count", "1", "--side", "64"]) == 0
+    for label in tmp_path.rglob("labels/*/*.txt"):
+        label.write_text("0 0.5 0.5 0.2 0.2")
+    monkeypatch.setattr(workers, "worker_count", lambda: 1)
+    coming = batches(Plan(steps=1, batch=2, side=64, photos=tmp_path / "photos"), 0)
+    for picture in tmp_path.rglob("images/*/*"):
+        picture.write_text("no picture")
+    with pytest.raises(Refusal) as refusal:
+        next(coming)
+    assert len(str(refusal.value).splitlines()) == 1
+
+
+def test_the_scene_head_learns_from_the_gpus_backbone(monkeypatch):
+    monkeypatch.setattr(scene_run, "GPU_BATCH", 1)
+    losses = list(scene_run.SceneRun(list(scene_run.lessons(1)), "cpu:0").losses())  # any name but cpu is a GPU's
+    assert losses[-1] < 0.5 * losses[0]
 
 
 def test_a_wider_network_is_recognised_from_its_file(tmp_path):
