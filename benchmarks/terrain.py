@@ -49,7 +49,14 @@ def photographed(seed):
         )
         for shot, camera in zip(shots, cameras, strict=True)
     ]
-    return views, shots[0].table.but(terrain=tuple(true_pieces(scene)))
+    models = map(with_its_tray, shots[0].table.models, scene.models)
+    return views, shots[0].table.but(models=tuple(models), terrain=tuple(true_pieces(scene)))
+
+
+def with_its_tray(model, miniature):
+    """A tray is solid, so no line passes under a model that stands on one."""
+    tray_in = min(model.z_in, round(miniature.tray_height / 25.4, 4))
+    return model.but(z_in=model.z_in - tray_in, height_in=model.height_in + tray_in)
 
 
 def true_pieces(scene):

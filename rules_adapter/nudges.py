@@ -90,11 +90,9 @@ class Nudge:
             swell_in = (-lean if own_role == _REST else lean) * _SWELL_REACH * own_error_in(model)
             return Shift(swell_in=swell_in)
         if block_role != _REST:
-            # Between two of its own models, its others can close a slit. They never shrink, which would open one.
+            # Between two of its own models, a slit is no surer than the others' sides.
             is_between = own_role == _REST and all(party and party <= block.ids for party in self.parties)
-            return (
-                Shift(swell_in=-lean * _SWELL_REACH * own_error_in(model)) if is_between and lean < 0 else AS_MEASURED
-            )
+            return Shift(swell_in=-lean * _SWELL_REACH * own_error_in(model)) if is_between else AS_MEASURED
         # A block in the way swells as a whole, so that no crack opens in it.
         growth = max(-lean * _SWELL_REACH * block.own_error_in / block.reach_in, -0.5)
         figure = self.layout.figure(model.id)

@@ -69,7 +69,7 @@ def test_no_crack_opens_in_a_block():
     assert ask(table(*apart("b1", 10, error_in=0.1), *rank), SIGHT).verdict == "no"
 
 
-@pytest.mark.parametrize(("slit_in", "verdict"), [(0.03, "too_close"), (0.6, "yes")])
+@pytest.mark.parametrize(("slit_in", "verdict"), [(-0.03, "too_close"), (0.03, "too_close"), (0.6, "yes")])
 def test_a_slit_inside_a_block_is_no_surer_than_its_sides(slit_in, verdict):
     places = {"c1": (30, 24), "c2": (34, 24), "c3": (32, 24.5 + slit_in / 2), "c4": (32, 23.5 - slit_in / 2)}
     block = [model(name, *at, (25.4, 25.4), error_in=0.1, height_in=1.5, block="k") for name, at in places.items()]

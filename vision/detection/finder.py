@@ -38,6 +38,7 @@ from .vehicles import closer_tiles, find_vehicles, with_vehicles
 
 MOST_BASES, MOST_MISSED = 120, 12
 GLANCE_BIASES, INSPECTED_BIASES = (0.017, 0.06, 0.012), (0.005, 0.04, 0.008)
+"""As `BaseOutlines.bias_sigmas`."""
 SIZE_DOUBT, SHAPE_DOUBT = 2.2, 1.3
 """On real photos the inspector's errors are this many times the size error that it states."""
 DOUBT_BY_ODDS = (3, 8), (0.02, 0)
