@@ -113,12 +113,12 @@ def random_troops(chance: Chance, army: Army, square: bool, realistic: bool, sta
         if kind == "odd":
             size = chance.choice(_ODD_SIDES), chance.choice(_ODD_SIDES)
         figure, count = chance.pick(*[figures.soldier] * 5, figures.beast), chance.pick(3, 4, 6, 8)
-        return _crowded(chance, troops_on(chance, army, _base(size, square), figure, count), realistic)
+        return _crowded(chance, troops_on(chance, army, base_of(size, square), figure, count), realistic)
     else:
         size = chance.choice(_HUGE_CURVES if kind == "huge" else _MONSTER_RECTS if square else _MONSTER_CURVES)
         figure = figures.dragon if kind == "flyer" and chance.odds(0.7) else figures.monster
         count = chance.pick(1, 1, 3) if size[1] < 55 else 1
-    troops = troops_on(chance, army, _base(size, square), figure, count)
+    troops = troops_on(chance, army, base_of(size, square), figure, count)
     if kind == "flyer" and not square and chance.odds(0.6):
         return replace(troops, lift=chance.uniform(15, 45), flying_stand=True)
     return replace(troops, lift=chance.uniform(3, 14)) if kind == "monster" and chance.odds(0.15) else troops
@@ -138,7 +138,7 @@ def troops_on(chance: Chance, army: Army, base: Base, figure: Figure | None = No
     return Troops(army, base, base_shape(chance, base, army.rim), figure, family, scale, count)
 
 
-def _base(size: tuple[float, float], square: bool) -> Base:
+def base_of(size: tuple[float, float], square: bool) -> Base:
     width, depth = size
     if square:
         return Rect(width_mm=width, depth_mm=depth)
@@ -159,7 +159,7 @@ def hovering_troops(chance: Chance, army: Army) -> Troops:
     """Jump troops, drones and skimmers, held well above a base that is clear or decorated."""
     size = chance.pick((25, 25), (32, 32), (32, 32), (40, 40), (60, 60), (70, 105), (92, 120))
     figure = chance.pick(figures.monster, figures.beast, figures.soldier if size[0] < 45 else figures.dragon)
-    troops = troops_on(chance, army, _base(size, False), figure, chance.pick(1, 3, 3) if size[0] < 45 else 1)
+    troops = troops_on(chance, army, base_of(size, False), figure, chance.pick(1, 3, 3) if size[0] < 45 else 1)
     return replace(troops, lift=chance.uniform(10, 25 + size[0] / 2), flying_stand=chance.odds(0.6))
 
 

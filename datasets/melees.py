@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import replace
-from typing import TypeAlias
 
 from ..core.arrays import Floats
-from ..core.bases import Base, Oval, Rect, Round
+from ..core.bases import Oval, Rect, Round
 from . import figures, scenery, sculpts
-from .armies import Army, Troops, close_order_troops, in_dark_paint, miniature_things, troops_on
+from .armies import Army, Troops, base_of, close_order_troops, in_dark_paint, miniature_things, troops_on
 from .chance import Chance
 from .scene import SIDES, Prop, Scene
 from .solids import ROUND, SPHERE, SQUARE, Finish, Material, Shape, Thing, point, polar, sculpt, slab, yaw
@@ -15,11 +14,10 @@ from .tables import new_army
 from .terrain import stonework
 from .units import has_room, reach_of, stand_block, stand_loose, stand_model
 
-Sizes: TypeAlias = tuple[float | tuple[float, float], ...]
-"""Diameters, and ovals' widths and depths."""
-_SMALL: Sizes = (25, 25, 25, 28.5, 32, 32, 32, 40)
-_MIDDLING: Sizes = (40, 40, 50, 50, 60, (35, 60), (42, 75), (52, 90))
-_LARGE: Sizes = (60, 80, 100, 130, (70, 105), (92, 120), (105, 170))
+# Sizes are (width, depth).
+_SMALL = tuple((d, d) for d in (25, 25, 25, 28.5, 32, 32, 32, 40))
+_MIDDLING = (*((d, d) for d in (40, 40, 50, 50, 60)), (35, 60), (42, 75), (52, 90))
+_LARGE = (*((d, d) for d in (60, 80, 100, 130)), (70, 105), (92, 120), (105, 170))
 _BUILDS = (sculpts.brute, sculpts.serpent, sculpts.walker, sculpts.treeman, figures.monster)
 _MOUNTS = (figures.knight, figures.beast)
 
@@ -46,8 +44,7 @@ def stand_melee(scene: Scene, at: Floats) -> None:
 def varied_troops(chance: Chance, army: Army) -> Troops:
     """Slight or overhanging, on foot or in the air."""
     sizes = chance.pick(*[_SMALL] * 5, *[_MIDDLING] * 3, _LARGE)
-    size, lift = chance.choice(sizes), 0.0
-    base: Base = Oval(width_mm=size[0], depth_mm=size[1]) if isinstance(size, tuple) else Round(diameter_mm=size)
+    base, lift = base_of(chance.choice(sizes), square=False), 0.0
     if sizes is _SMALL:
         figure = chance.pick(*[figures.soldier] * 10, sculpts.prone, sculpts.brute, sculpts.brute, *_BUILDS)
     elif sizes is _MIDDLING:

@@ -8,7 +8,7 @@ from ...core.categories import CATEGORIES, FOOTPRINTS, TERRAIN_KINDS
 
 CELLS, WIDTH, DILATIONS, DROPOUT = 2, 64, (1, 2, 4, 1), 0.3
 """`CELLS` are along each side of a patch."""
-FOOTPRINT_WEIGHTS = dict.fromkeys(TERRAIN_KINDS, 0.3) | {"terrain": 2}
+FOOTPRINT_WEIGHTS = [0.3 if name in TERRAIN_KINDS else 1.0 + (name == "terrain") for name in FOOTPRINTS]
 
 
 class SceneHead(nn.Module):
@@ -50,6 +50,4 @@ def scene_loss(odds: Tensor, direct: Tensor, shares: Tensor, category_weights: T
         functional.cross_entropy(each[:, :count], shares[:, :count], category_weights) for each in (odds, direct)
     )
     footprints = functional.binary_cross_entropy_with_logits(odds[:, count:], shares[:, count:], reduction="none")
-    return categories + footprints.mean((0, 2, 3)) @ odds.new_tensor(
-        [FOOTPRINT_WEIGHTS.get(name, 1) for name in FOOTPRINTS]
-    )
+    return categories + footprints.mean((0, 2, 3)) @ odds.new_tensor(FOOTPRINT_WEIGHTS)

@@ -146,7 +146,7 @@ def _ground_lines(
 
 
 def _rim(region: Region, toward: Point, steps: int) -> list[Point]:
-    """Just inside its outline: so many points to each edge, or across a disc as seen from a point."""
+    """Just inside its corners, and about `steps` points a flank, or a disc crossed in `steps`."""
     if len(region.points) == 1:
         return across(region, toward, [_INSIDE * (2 * step / steps - 1) for step in range(steps + 1)])
     steps = max(1, 2 * steps // len(region.points))
