@@ -32,6 +32,12 @@ GPU_BATCH, CPU_BATCH = 64, 8
 INSPECTOR_STEPS, SCENE_VIEWS, FITTING_TABLES = 17_000, 1500, 54
 REPORT_EVERY_S = 10
 
+training_device_option = click.option(
+    "--device",
+    default="auto",
+    metavar="DEVICE",
+    help="cpu, cuda or mps. The default, auto, takes a GPU if there is one.",
+)
 tables_option = click.option(
     "--tables",
     type=click.IntRange(1, 1000),
@@ -145,7 +151,7 @@ def dataset(
 )
 @views_option
 @tables_option
-@device_option
+@training_device_option
 @json_option
 def train(
     folder: Path,
@@ -202,7 +208,7 @@ def _train_inspector(weights: Path, steps: int) -> None:
 @click.command()
 @click.argument("weights", type=FILE)
 @views_option
-@device_option
+@training_device_option
 @json_option
 def train_scene(weights: Path, views: int, device: str, as_json: bool) -> None:
     """Train the scene network's head, and keep it beside WEIGHTS."""
