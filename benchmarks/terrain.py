@@ -116,8 +116,9 @@ def true_answer(guess, table, truth, parties):
         tops_in = [model.z_in + model.height_in for model in parties.values()]
         name = "taller" if true.height_in > max(tops_in) else "lower" if true.height_in < min(tops_in) else None
         return choices.get(name, {"do": "put_terrain", "id": guess.subject, "height_in": true.height_in})
-    if guess.about == "behind":
-        return [*unseen_things(guess.subject, table, truth), choices["clear"]]
+    if guess.about in ("behind", "unseen"):
+        areas = next((piece.hides_in for piece in table.terrain if piece.id == guess.subject), table.unseen_in)
+        return [*unseen_things(areas, table, truth), choices["clear"]]
     members = [model for model in (*table.models, *table.doubtful) if guess.subject in (model.id, model.unit)]
     true = next((parties[model.id] for model in members if model.id in parties), None) or at(members[0], truth)
     names = [model.id for model in members]
@@ -134,9 +135,9 @@ def true_answer(guess, table, truth, parties):
     return {"do": "accept", "models": names} if guess.about == "model" else None
 
 
-def unseen_things(name, table, truth):
-    """A correction that adds each true model and piece on the ground that a piece hides."""
-    ground = shapely.union_all([shapely.Polygon(area) for p in table.terrain if p.id == name for area in p.hides_in])
+def unseen_things(areas, table, truth):
+    """A correction that adds each true model and piece on that hidden ground."""
+    ground = shapely.union_all([*map(shapely.Polygon, areas)])
     for true in truth.models:
         if ground.dwithin(shapely.Point(true.x_in, true.y_in), FOUND_IN) and not at(true, table):
             yield {"do": "add_model", **true.model_dump(include={"x_in", "y_in", "base", "facing_deg", "height_in"})}

@@ -122,6 +122,7 @@ class Board(Record):
                 models=tuple(map(model, table.models)),
                 doubtful=tuple(map(model, table.doubtful)),
                 terrain=pieces(table.terrain),
+                unseen_in=tuple(map(ring, table.unseen_in)),
                 scan=table.scan and table.scan.but(edges=edges),
             ),
             absent=tuple(each.but(model=model(each.model)) for each in self.absent),

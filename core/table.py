@@ -196,6 +196,12 @@ class Table(Record):
     units: tuple[Unit, ...] = ()
     models: tuple[Model, ...] = ()
     terrain: tuple[Terrain, ...] = ()
+    unseen_in: tuple[Outline, ...] = Field(
+        default=(),
+        max_length=MAX_HIDDEN_AREAS,
+        description="The ground that a hand or an arm hid from the camera, and no player has checked.",
+        exclude_if=lambda areas: not areas,
+    )
     contacts: tuple[tuple[Id, Id], ...] = Field(
         default=(), max_length=10 * MAX_MODELS, description="Pairs of models that the players declare to be touching."
     )

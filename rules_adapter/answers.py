@@ -33,12 +33,13 @@ class Guess(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, json_schema_serialization_defaults_required=True)
 
     about: Literal[
-        "model", "presence", "base", "unit", "kind", "height", "outline", "behind", "figure_height", "level"
+        "model", "presence", "base", "unit", "kind", "height", "outline", "behind", "unseen", "figure_height", "level"
     ] = Field(
         description="Whether it is a model, or still there; its base; whether it is part of `unit`; a piece's kind, "
-        "height or outline, or what is behind it; the height of a unit's figures; or whether a model is up on a piece."
+        "height or outline, or what is behind it; what an arm hid; the height of a unit's figures; or whether a model "
+        "is up on a piece."
     )
-    subject: str = Field(description="The id of a model, a unit or a piece of terrain.")
+    subject: str = Field(description="The id of a model, a unit or a piece of terrain; or `hidden ground`.")
     unit: str | None = Field(default=None, description="The unit to which it may belong.")
     base: Base | None = Field(default=None, description="The other size that it may be.")
     height_in: float | None = Field(default=None, description="The height that is guessed.")

@@ -76,6 +76,10 @@ def about_behind(piece: Terrain) -> Guess:
     return Guess(about="behind", subject=piece.id, choices=(_choice("clear", "put_terrain", id=piece.id, hides_in=[]),))
 
 
+def about_unseen() -> Guess:
+    return Guess(about="unseen", subject="hidden ground", choices=(_choice("clear", "clear_unseen"),))
+
+
 def about_level(model: Model, other_z_in: float) -> Guess:
     levels_in = dict(zip(("mat", "top"), sorted((model.z_in, other_z_in)), strict=True))
     choices = (_choice(name, "edit_models", models=[model.id], z_in=z_in) for name, z_in in levels_in.items())

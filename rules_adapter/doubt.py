@@ -238,8 +238,8 @@ def _lit(layout: Layout, alternative: Alternative) -> list[Shape]:
     subject = alternative.guess.subject
     if alternative.guess.is_of_terrain:
         regions: list[Region] = [layout.features[subject]]
-    elif alternative.guess.about == "behind":
-        regions = [Region(area) for area in layout.features[subject].terrain.hides_in]
+    elif alternative.terrain:
+        regions = [Region(piece.outline_in) for piece in alternative.terrain]
     else:
         models = [layout.models[name] for name in models_of(layout, subject)] or alternative.models
         regions = [Figure(model, Traits(), None) for model in models]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..core.bases import Base, Round, base_name
-from ..core.table import Model, Terrain
+from ..core.table import Model, Point, Terrain
 from .answers import Guess
-from .choices import about_behind, about_height, about_kind, about_level
+from .choices import about_behind, about_height, about_kind, about_level, about_unseen
 from .layout import Layout
 from .neighbours import doubtful_company, split_from
 from .nudges import CLOSING, OTHERS_SWOLLEN, PARTIES_SWOLLEN, PARTING, Extreme, models_of
@@ -92,7 +92,7 @@ def families(layout: Layout, question: Question, scene: Scene[Any, Any, Any]) ->
         lows = [_low(piece, party_figures(layout, question)) for piece in pieces if piece.height_in is None]
         found.append(Family(lows, (), is_remote=True))
     if question.ask in ALONG_SIGHT_LINES:
-        found.append(Family(_behind(layout, party_figures(layout, question)), (), is_remote=True))
+        found.append(Family(_dead_ground(layout, party_figures(layout, question)), (), is_remote=True))
     unknown = [layout.features[name].terrain for name in sorted(scene.features_read & layout.unknown_terrain)]
     for kind in layout.game.telling_kinds:
         found.append(Family([_as_kind(layout, piece, kind) for piece in unknown], ()))
@@ -135,19 +135,22 @@ def _low(piece: Terrain, parties: Sequence[Figure[Any]]) -> Alternative:
     return Alternative(about_height(piece, parties), words, terrain=(piece.but(height_in=_LOWEST_IN),))
 
 
-def _behind(layout: Layout, parties: Sequence[Figure[Any]]) -> list[Alternative]:
-    """The ground that a piece hides from the photos is taken to be built on, as high as the piece."""
+def _dead_ground(layout: Layout, parties: Sequence[Figure[Any]]) -> list[Alternative]:
+    """The ground that the photos do not show is taken to be built on: behind a piece, as high as the piece."""
 
-    def built_on(piece: Terrain) -> Alternative:
-        kind, height_in = layout.game.default_kind, piece.height_in
+    def built_on(guess: Guess, cover: str, areas: Sequence[tuple[Point, ...]], height_in: float | None) -> Alternative:
+        kind = layout.game.default_kind
         unseen = (
-            Terrain.model_construct(id=f"behind {piece.id} ({number})", kind=kind, outline_in=area, height_in=height_in)
-            for number, area in enumerate(piece.hides_in, 1)
+            Terrain.model_construct(id=f"behind {cover} ({number})", kind=kind, outline_in=area, height_in=height_in)
+            for number, area in enumerate(areas, 1)
         )
-        words = f"no photo shows the ground behind {piece.id}, so say whether anything stands there"
-        return Alternative(about_behind(piece), words, terrain=tuple(unseen))
+        words = f"no photo shows the ground behind {cover}, so say whether anything stands there"
+        return Alternative(guess, words, terrain=tuple(unseen))
 
-    if not (every := [built_on(piece) for piece in layout.table.terrain if piece.hides_in]):
+    table = layout.table
+    every = [built_on(about_behind(p), p.id, p.hides_in, p.height_in) for p in table.terrain if p.hides_in]
+    every += [built_on(about_unseen(), "an arm", table.unseen_in, None)] if table.unseen_in else []
+    if not every:
         return []
     near = ids(Scene[Any, Any, Any](altered(layout, every)).features_near(parties))
     return [each for each in every if any(piece.id in near for piece in each.terrain)]

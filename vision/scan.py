@@ -31,6 +31,7 @@ def scan(
     else:
         table = scan_level(first, bases, 0, within_in)
     if table.scan and within_in is None and any(finder.scene for finder, _ in views):
-        terrain, table = survey_terrain(views, table, terrain), table.but(scan=table.scan.but(sought_terrain=True))
+        terrain, unseen_in = survey_terrain(views, table, terrain)
+        table = table.but(unseen_in=unseen_in, scan=table.scan.but(sought_terrain=True))
     table = on_tops(first, table, terrain, bases, may_rescan=within_in is None and not views[1:])
     return seen_in(table, View(first[0].photo, first[1]))

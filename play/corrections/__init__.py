@@ -17,7 +17,7 @@ from .layouts import FitLayout
 from .models import Accept, AddModel, Contact, EditModels, Face, Move, Place, Remove, Restore, Swap
 from .pieces import JoinTerrain, SplitTerrain
 from .scoring import DescribeGame, SetPlayer, SetResult, SetScore
-from .table import PutTerrain, RemoveTerrain, SetGame
+from .table import ClearUnseen, PutTerrain, RemoveTerrain, SetGame
 from .teaching import AddFound, Teach, TellArmies
 from .units import EditUnit, MakeUnit, Regiment
 
@@ -45,6 +45,7 @@ Correction: TypeAlias = Annotated[
     | SplitTerrain
     | JoinTerrain
     | FitLayout
+    | ClearUnseen
     | SetGame
     | SameAs
     | DescribeGame

@@ -75,6 +75,16 @@ class RemoveTerrain(Change):
         return f"Removed {self.id}.{refile(draft, without=[self.id])}"
 
 
+class ClearUnseen(Change):
+    """Says that nothing more stands on the ground that a hand or an arm hid: the table's `unseen_in`."""
+
+    do: Literal["clear_unseen"] = "clear_unseen"
+
+    def apply(self, draft: Draft) -> str:
+        draft.board = draft.board.but(table=draft.board.table.but(unseen_in=()))
+        return "Checked the ground that an arm hid."
+
+
 class SetGame(Change):
     """Changes the rules that are played."""
 

@@ -36,6 +36,7 @@
  * @property {Model[]} models
  * @property {Model[]} doubtful
  * @property {Terrain[]} terrain
+ * @property {Point[][]} [unseen_in]
  * @property {[string, string][]} contacts
  * @property {{method: string, calibration_error_in: number, notes: Advice[], edges: string[],
  *   sought_terrain?: boolean} | null} scan

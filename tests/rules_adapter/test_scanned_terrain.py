@@ -80,6 +80,14 @@ def test_no_firm_yes_across_ground_that_no_photo_shows(game):
     assert ask(tapped(position, "clear"), SIGHT).verdict == "yes"
 
 
+@pytest.mark.parametrize("game", [*TRUE_SIGHT, "antares2"])
+def test_no_firm_yes_across_ground_that_an_arm_hid(game):
+    answer = ask(across(game=game, unseen_in=[ACROSS_THE_LINE]), SIGHT)
+    assert (answer.verdict, answer.likeliest, asked(answer)) == ("too_close", "yes", [("unseen", "hidden ground")])
+    assert "no photo shows the ground behind an arm" in answer.why
+    assert ask(across(game=game, unseen_in=[SHORT_OF_IT]), SIGHT).verdict == "yes"
+
+
 def test_hidden_ground_is_not_asked_about_unless_it_decides():
     wall = box("t2", 21, 15, 22, 25, "building", height_in=5)
     assert ask(across(tower(SHORT_OF_IT)), SIGHT).verdict == "yes"

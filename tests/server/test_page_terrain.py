@@ -87,6 +87,15 @@ def test_hidden_ground_is_cleared_by_a_tap_or_drawn_on(player, is_clear):
     expect_sight(player, "In sight, no cover" if is_clear else "Out of sight")
 
 
+def test_ground_under_an_arm_is_lit_and_cleared_by_a_tap(player):
+    begin(player, unseen_in=[[(11, 5), (15, 5), (15, 14), (11, 14)]])
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "An arm hides this ground in the photo.")
+    expect(player.page.locator(".guessed .asked")).to_have_count(1)
+    player.press("Nothing more")
+    expect_sight(player, "In sight, no cover")
+
+
 def test_a_level_is_picked(player):
     raised = {"doubts": ["raised"], "other_place_in": (22, 10, 6)}
     begin(player, box("t1", 11, 6, 12, 14, "building", height_in=2.6), target=raised)

@@ -25,13 +25,15 @@ from tapeless.datasets.rigs import close_up
 from tapeless.datasets.tables import add_unit, empty_table
 from tapeless.datasets.terrain import add_building
 from tapeless.models.scene import SceneMaps
-from tapeless.play.corrections.table import PutTerrain, RemoveTerrain
+from tapeless.play.corrections.table import ClearUnseen, PutTerrain, RemoveTerrain
 from tapeless.vision.detection.finder import Finder
 from tapeless.vision.detection.segmentation import Segmentation, Tile
 from tapeless.vision.tapping import tapped_piece
 from tapeless.vision.terrain.survey import survey_terrain
 from tapeless.vision.top_view import TopView
-from tapeless.vision.tracking.terrain import with_terrain_of
+from tapeless.vision.tracking.evidence import Evidence
+from tapeless.vision.tracking.terrain import still_unseen, with_terrain_of
+from tapeless.vision.tracking.update import update
 
 MAT, SIZE_PX = Mat(width_in=30, depth_in=22), (800, 600)
 NEAR, FAR, ABOVE = (close_up((15, 11), 40, lean, turn, SIZE_PX) for lean, turn in ((45, 0), (45, 180), (0, 0)))
@@ -59,7 +61,7 @@ def view(camera, *prisms, height_in=3.0, kind="building"):
 
 
 def survey(*views, known=()):
-    return survey_terrain(views, Table(mat=MAT), known)
+    return survey_terrain(views, Table(mat=MAT), known).terrain
 
 
 def overlap(piece, true):
@@ -86,7 +88,7 @@ def test_a_ruin_is_its_walls():
 @pytest.mark.parametrize(("size_mm", "count"), [(120, 0), (40, 1)])
 def test_a_found_base_is_not_also_a_piece(size_mm, count):
     monster = table(model("m1", 14.5, 10, size_mm), mat=(30, 22))
-    assert len(survey_terrain([view(ABOVE, HUT)], monster, ())) == count
+    assert len(survey_terrain([view(ABOVE, HUT)], monster, ()).terrain) == count
 
 
 def test_a_photo_from_above_gives_no_height():
@@ -147,6 +149,33 @@ def test_through_a_game_ground_that_was_shown_or_checked_is_not_hidden_again():
     assert hidden(board.reframed((-2, -1), MAT, ()).table.terrain[0]).contains(shapely.Point(18.5, 16))
     for known in (after_a_photo(board, view(FAR, HUT)), corrected(board, PutTerrain(id="t1", hides_in=[]))):
         assert after_a_photo(known, view(NEAR, HUT)).table.terrain[0].hides_in == ()
+
+
+def with_an_arm(camera, *prisms):
+    """It reaches in from the left, 5 in above the mat."""
+    finder, calibration = view(camera, *prisms)
+    categories, arm = finder.scene.maps[0].categories, np.zeros(SIZE_PX[::-1], np.uint8)
+    corners = camera.to_photo([(0, 3, 5), (9, 3, 5), (9, 5.5, 5), (0, 5.5, 5)])
+    cv2.fillConvexPoly(arm, corners.round().astype(np.int32), 1)
+    categories[arm > 0] = np.eye(len(CATEGORIES))[CATEGORIES.index("hand")]
+    return finder, calibration
+
+
+def test_an_arm_hides_ground_unless_another_photo_shows_it():
+    terrain, (area,) = survey_terrain([with_an_arm(NEAR)], Table(mat=MAT), ())
+    assert terrain == () and shapely.Polygon(area).contains(shapely.Point(NEAR.to_table(NEAR.to_photo([5, 4, 5]))))
+    for views in ([view(NEAR, HUT)], [with_an_arm(NEAR), view(FAR)], [with_an_arm(NEAR), with_an_arm(FAR)]):
+        assert survey_terrain(views, Table(mat=MAT), ()).unseen_in == ()
+
+
+def test_through_a_game_an_arm_s_ground_is_kept_until_a_photo_reaches_it_or_a_player_checks():
+    blank = Table(mat=MAT, scan=REPORT)
+    hid = blank.but(unseen_in=survey_terrain([with_an_arm(NEAR)], blank, ()).unseen_in)
+    board = update(Board(table=blank), hid, Evidence()).board
+    assert board.table.unseen_in == hid.unseen_in == still_unseen(hid, hid, NEAR)
+    assert still_unseen(hid, blank, close_up((25, 15), 12, 0, 0, SIZE_PX)) == hid.unseen_in
+    assert still_unseen(hid, blank, FAR) == corrected(board, ClearUnseen()).table.unseen_in == ()
+    assert np.allclose(board.reframed((-2, -1), MAT, ()).table.unseen_in, np.add(hid.unseen_in, (2, 1)))
 
 
 def test_a_removed_piece_does_not_come_back():

@@ -1,13 +1,13 @@
-"""Dead ground: what terrain hides from every photo so far. A model or another piece may stand there unseen."""
+"""Dead ground: what terrain or an arm hides from the photos. A model or a piece may stand there unseen."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
 import shapely
 
 from ...core.arrays import Mask
-from ...core.table import MAX_HIDDEN_AREAS, Terrain
+from ...core.table import MAX_HIDDEN_AREAS, Point, Terrain
 from .footprints import outlines_of
 from .ground_maps import GroundMaps
 from .outlines import corners_of, shape_of
@@ -22,19 +22,34 @@ def with_dead_ground(
     pieces: Sequence[Terrain], photos: Sequence[GroundMaps], known: Collection[str]
 ) -> Iterator[Terrain]:
     """A new piece gets the dead ground beside it. That of a piece whose id is `known` only shrinks."""
-    maps = photos[0]
-    places_in = maps.places_in(np.ones_like(maps.shows))
-    covered = np.reshape([each.at(each.covered, places_in) for each in photos], (-1, *maps.shows.shape))
-    is_unseen = (covered != 0).all(axis=0)  # out of view, it is NaN
+    maps, (is_unseen, is_covered, _) = photos[0], _hidden(photos)
     has_new = any(piece.id not in known for piece in pieces)
-    beside = _beside(pieces, is_unseen & (covered == 1).any(axis=0), maps) if has_new else {}
+    beside = _beside(pieces, is_unseen & is_covered, maps) if has_new else {}
     for piece in pieces:
         if piece.id in known:
             own = [part for area in piece.hides_in for part in _still_unseen(shapely.Polygon(area), is_unseen, maps)]
         else:
             own = beside[piece.id]
-        largest = sorted(own, key=lambda area: -area.area)[:MAX_HIDDEN_AREAS]
-        yield piece.but(hides_in=tuple(map(corners_of, largest)))
+        yield piece.but(hides_in=_largest(own))
+
+
+def under_hands(photos: Sequence[GroundMaps]) -> tuple[tuple[Point, ...], ...]:
+    """The outlines of the ground that a hand or an arm covers in one photo, and that no other shows."""
+    is_unseen, _, has_hand = _hidden(photos)
+    return _largest(_areas(is_unseen & has_hand & photos[0].on_table, photos[0]))
+
+
+def _hidden(photos: Sequence[GroundMaps]) -> tuple[Mask, Mask, Mask]:
+    """On the first one's maps: where none shows the ground, where it is covered in any, and where any has a hand."""
+    places_in, shape = photos[0].places_in(np.ones_like(photos[0].shows)), (-1, *photos[0].shows.shape)
+    covered = np.reshape([each.at(each.covered, places_in) for each in photos], shape)
+    hands = np.reshape([each.at(each.hands, places_in) for each in photos], shape)
+    is_unseen = (covered + hands != 0).all(axis=0)  # out of view, it is NaN
+    return is_unseen, (covered == 1).any(axis=0), (hands == 1).any(axis=0)
+
+
+def _largest(areas: Iterable[shapely.Polygon]) -> tuple[tuple[Point, ...], ...]:
+    return tuple(map(corners_of, sorted(areas, key=lambda area: -area.area)[:MAX_HIDDEN_AREAS]))
 
 
 def _beside(pieces: Sequence[Terrain], is_covered: Mask, maps: GroundMaps) -> dict[str, list[shapely.Polygon]]:

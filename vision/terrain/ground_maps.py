@@ -47,6 +47,7 @@ class GroundMaps:
     """Of the models that were found, which may hide terrain."""
     covered: Mask
     """Where something other than those models stands in the way of the table."""
+    hands: Mask
 
     @classmethod
     def of(cls, scene: Segmentation, calibration: Calibration, models: Sequence[Model]) -> Self:
@@ -78,6 +79,7 @@ class GroundMaps:
             footprints[..., FOOT + 1 :],
             figures * is_model,
             (categories[..., TERRAIN] + figures > 0.5) & ~is_model,
+            categories[..., CATEGORIES.index("hand")] > 0.5,
         )
 
     @property

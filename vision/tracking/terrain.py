@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from ...calibration.camera import Camera
 from ...core.board import Board
 from ...core.draft import Draft
-from ...core.table import TERRAIN_FACTS, Table, Terrain
+from ...core.table import MAX_HIDDEN_AREAS, TERRAIN_FACTS, Point, Table, Terrain
 from ..terrain.outlines import shape_of, shared
 from ..terrain.survey import SAME_PIECE
 
@@ -35,6 +38,12 @@ def with_terrain_of(board: Board, scan: Table) -> Board:
             name = draft.new_id("t")
             draft.terrain[name] = piece.but(id=name)
     return draft.finished()
+
+
+def still_unseen(before: Table, scan: Table, camera: Camera | None) -> tuple[tuple[Point, ...], ...]:
+    """What an arm hides now, since models may have moved there, and what one hid where this photo does not reach."""
+    beyond = [area for area in before.unseen_in if camera and not camera.sees(np.mean(area, axis=0))]
+    return (*scan.unseen_in, *beyond)[:MAX_HIDDEN_AREAS]
 
 
 def _is_among(piece: Terrain, others: Sequence[Terrain]) -> bool:

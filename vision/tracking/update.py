@@ -25,7 +25,7 @@ from .hypotheses import cheapest_pairs
 from .matching import match_bodies
 from .movement import Movement
 from .still import Pair, still_pairs
-from .terrain import with_terrain_of
+from .terrain import still_unseen, with_terrain_of
 from .visibility import mark_unseen
 
 MOST_UNLIKE = 5.0
@@ -99,7 +99,8 @@ def update(board: Board, scan: Table, evidence: Evidence, is_game: bool = True) 
         mark_unseen(draft, evidence, sightings.keys(), moved)
     was_sought = any(each.scan and each.scan.sought_terrain for each in (scan, board.table))
     report = scan.scan.but(sought_terrain=was_sought) if scan.scan else board.table.scan
-    draft.board = draft.board.but(table=board.table.but(scan=report))
+    unseen_in = still_unseen(board.table, scan, shot.calibration.camera if shot else None)
+    draft.board = draft.board.but(table=board.table.but(scan=report, unseen_in=unseen_in))
     after = confirmation.finished()
     before = _with_origins(board, after, evidence)
     old, new = ({model.id for model in each.table.models} for each in (before, after))

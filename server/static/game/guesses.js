@@ -21,7 +21,7 @@ const RING_PX = 13;
 const OF_TERRAIN = ["kind", "height", "outline", "behind"];
 
 /** Whether it is of what may stand in the way of a line of sight. @param {Guess} guess */
-export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "figure_height"].includes(about);
+export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "unseen", "figure_height"].includes(about);
 
 /** @param {TapChoice} choice */
 export const choiceLabel = ({ label }) => capitalised(t(label));
@@ -56,7 +56,7 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
     await match.correct(correction);
     await settled();
   };
-  const isUnseen = guess.about === "behind";
+  const isUnseen = ["behind", "unseen"].includes(guess.about);
   const redraw = button(isUnseen ? t("Draw what is there") : t("Draw it again"), () => {
     leave();
     void drawOutline(match, isUnseen ? { kind: match.rules.default_kind } : { id: guess.subject });
@@ -86,12 +86,13 @@ export function guessMarks(match, answer) {
   /** @type {Guess | undefined} */
   const guess = answer?.guesses[0];
   if (!guess) return [];
-  const { terrain, doubtful } = match.table;
+  const { terrain, doubtful, unseen_in = [] } = match.table;
   const models = [...match.members(guess.subject), ...doubtful.filter(({ id }) => id === guess.subject)];
   const piece = OF_TERRAIN.includes(guess.about) && terrain.find(({ id }) => id === guess.subject);
   const name = t("{name}?", { name: nameOf(match.table, guess.subject) });
   /** A piece's name goes above it, so as not to hide a small one. @param {Camera} camera */
   function marks(camera) {
+    if (guess?.about === "unseen") return unseen_in.map((area) => areaMark(area, "asked"));
     if (!piece) return [handleMark(middleOf(models.map(centreOf)), name, RING_PX)];
     const [top] = [...piece.outline_in].sort((one, other) => toPixel(camera, one)[1] - toPixel(camera, other)[1]);
     const areas = guess?.about === "behind" ? (piece.hides_in ?? []) : [piece.outline_in];
@@ -131,6 +132,7 @@ function settling(match, { about, subject, unit, base, height_in, choices }, cor
   if (about === "figure_height") return [t("How tall does {name} stand?", names), ...heights({ do: "edit_models", models })];
   if (about === "level") return [t("Where does {name} stand?", names), ...taps];
   if (about === "behind") return [t("The photo does not show what is behind {name}. Is anything there?", names), ...taps, redraw];
+  if (about === "unseen") return [t("An arm hides this ground in the photo. Is anything there?"), ...taps, redraw];
   if (about === "outline") {
     const outline_in = table.terrain.find(({ id }) => id === subject)?.outline_in;
     return [

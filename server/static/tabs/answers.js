@@ -164,6 +164,7 @@ export class Answers {
   #result(question, answer) {
     const { table } = this.match;
     if (this.rows.length === 1 || this.#isAttack(question) || !isCloseCall(answer)) return headline(answer, table);
+    if (answer.guesses[0]?.about === "unseen") return t("Check the ground");
     return answer.check.length ? t("Check {name}", { name: nameOf(table, answer.check[0]) }) : t("Too close");
   }
 
