@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.bases import Base, Rect, standard_bases
-from ..core.table import Model, Table
+from ..core.table import Footing, Model, Table
+from ..models.parameters import logit
 
 HIGHEST_SHARE = 0.7
 """Of the lens's height. Nothing is looked for above it."""
@@ -19,6 +20,8 @@ MEASURED_SIGMA, SIZE_SIGMA = 0.03, 0.05
 """As shares: the error of a size as measured, and of one that was rounded to a size that is sold."""
 UNUSUAL_SIZE = 1.5
 """Minus the log of how likely a size is that no other model has."""
+GROUND_SUREST, GROUND_SAY, TELLING_IN = 0.03, 1.5, 2.0
+"""The ground round a base tells less against a piece lower than the last, which passes for mat."""
 
 
 def places_in(models: Sequence[Model]) -> Floats:
@@ -80,6 +83,16 @@ def size_misfits(model: Model, levels_in: Floats, usual: Sequence[Base]) -> tupl
     seen_mm = np.outer(1 - levels_in / eye_in, np.sort(sides_mm))
     off = np.log(np.sort([(base.width_mm, base.depth_mm) for base in bases]) / seen_mm[:, None])
     return (off**2).mean(axis=2) / sigma**2 / 2 + UNUSUAL_SIZE * (np.array([b not in usual for b in bases])), bases
+
+
+def share_on_terrain(model: Model) -> float:
+    return (model.footing or Footing()).on_terrain
+
+
+def ground_odds(on_terrain: Floats, z_in: Floats) -> Floats:
+    """What the share of terrain round a base adds to the log-odds that it stands at that height, and not on the mat."""
+    odds = GROUND_SAY * logit(on_terrain, GROUND_SUREST)
+    return np.where(odds > 0, odds, odds * np.minimum(1, z_in / TELLING_IN) ** 2)
 
 
 def with_errors(model: Model, own_in: float, shared_in: float) -> Model:

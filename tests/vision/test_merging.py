@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.sighted import FAR, MAT_IN, NEAR, RIGHT, by_id, misses_in, place_of, sighted
 from support.tables import model, table
 from tapeless.core.refusal import Refusal
-from tapeless.core.table import Table
+from tapeless.core.table import Footing, Table
 from tapeless.vision.multiview.merging import merge_tables
 
 
@@ -61,6 +61,29 @@ def test_a_vague_model_that_the_other_photo_lacks_becomes_doubtful():
     first, second = sighted(ARMIES, NEAR), sighted(ARMIES, FAR, missed=["a0"])
     first = first.but(models=(first.models[0].but(error_in=0.3), *first.models[1:]))
     assert [each.id for each in merge_tables([first, second], [NEAR, FAR]).doubtful] == ["a0"]
+
+
+def test_a_vehicle_that_the_other_photo_lacks_stays_though_every_hull_is_vague():
+    truth = table(*squad("a", 8, 6), model("a9", 20, 14, (50, 100)), mat=MAT_IN)
+    first, second = sighted(truth, NEAR), sighted(truth, FAR, missed=["a9"])
+    first = first.but(models=(*first.models[:-1], first.models[-1].but(error_in=0.7, footing=Footing())))
+    assert by_id(merge_tables([first, second], [NEAR, FAR]))["a9"].doubts == ("faint",)
+
+
+def with_ground(truth, camera, on_terrain):
+    seen = sighted(truth, camera, error_in=0.15)
+    return seen.but(models=tuple(m.but(footing=m.footing.but(on_terrain=on_terrain)) for m in seen.models))
+
+
+@pytest.mark.parametrize(
+    ("size_mm", "crossing_in", "on_terrain", "z_in"),
+    [(80, 0.7, 0.15, 0), (80, 0.7, 0.8, 0.7), (25, 0.7, 0.15, 0.7), (40, 3, 0.15, 0), (40, 3, 0.8, 3)],
+    ids=["a misread monster", "a monster on a hill", "on a hill like the mat", "two that line up", "on a roof"],
+)
+def test_bare_mat_round_a_lone_model_keeps_it_out_of_the_air(size_mm, crossing_in, on_terrain, z_in):
+    truth = table(*squad("a", 8, 6), model("a9", 20, 14, size_mm, z_in=crossing_in), mat=MAT_IN)
+    result = merge_tables([with_ground(truth, camera, on_terrain) for camera in (NEAR, FAR)], [NEAR, FAR])
+    assert max(each.z_in for each in result.models) == pytest.approx(z_in, abs=0.02)
 
 
 def test_each_photo_tightens_the_places_and_the_errors_stay_honest():

@@ -85,9 +85,10 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
 
 
 def _is_weak(model: Model) -> bool:
-    """On rendered tables, nearly all of these that only one photo of two found were not models."""
+    """On rendered tables, nearly all of these that only one photo of two found were not models. A hull is always vague."""
     size = math.sqrt(max(model.base.width_mm, model.base.depth_mm) / MM_PER_IN)
-    return "raised" not in model.doubts and own_error_in(model) > WEAK_ERROR_IN * size
+    is_hull = model.footing is not None and model.footing.size_mm is None
+    return not is_hull and "raised" not in model.doubts and own_error_in(model) > WEAK_ERROR_IN * size
 
 
 def _merge_two(table: Table, cameras: Sequence[Camera], other: Table, camera: Camera) -> Table:

@@ -8,14 +8,18 @@ from itertools import compress
 import numpy as np
 
 from ...core.bases import Base
+from ...core.lengths import MM_PER_IN
 from ...core.table import NO_SIGHTLINE, Model, own_error_in
-from ..sightlines import HEIGHT_SHARE, lean_of, place_at, placed_at, places_in, with_errors
+from ..sightlines import HEIGHT_SHARE, lean_of, place_at, placed_at, places_in, share_on_terrain, with_errors
 from ..tracking.fusion import LEAST_ERROR_IN, fuse
 from ..tracking.still import LEAST_PARALLAX, LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair
 
 VOTE_IN = 4.5
 TOP_BIAS_IN = 0.02
 """The standard deviation that the heights of neighbours share."""
+MISREAD_SHARE, BARE = 0.45, 0.3
+"""Each photo draws a base that its figure hides too near or too far, which looks like a height of up to the first of
+its width. Ground with less terrain than the second is mat."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,19 @@ def levels_of(pairs: Sequence[Pair]) -> list[Level]:
         near = (np.hypot(*(places - place)[:, :2].T) < SAME_TOP_IN[0]) & (abs(places - place)[:, 2] < 2 * LOWEST_IN)
         weights = near * (abs(heights - height) < 3 * np.hypot(sigmas, sigma)) / sigmas**2
         pooled, spread = float(np.average(heights, weights=weights)), math.sqrt(1 / weights.sum() + TOP_BIAS_IN**2)
-        if pooled < max(LOWEST_IN, 3 * spread) and pair.z_in < 3 * LOWEST_IN:
+        is_low = pooled < max(LOWEST_IN, 3 * spread) and pair.z_in < 3 * LOWEST_IN
+        if is_low or (np.count_nonzero(weights) == 1 and _is_misread(pair, pooled)):
             levels.append(Level(0.0, is_measured=True))
         else:
             levels.append(Level(pooled, math.hypot(2 * spread, HEIGHT_SHARE * pooled), is_measured=True))
     return levels
+
+
+def _is_misread(pair: Pair, z_in: float) -> bool:
+    """Whether that is no more than two outlines of so large a base may differ by, and mat lies all round it."""
+    both = pair.ours, pair.theirs
+    width_in = max(min(each.base.width_mm, each.base.depth_mm) for each in both) / MM_PER_IN
+    return z_in < MISREAD_SHARE * width_in and max(map(share_on_terrain, both)) < BARE
 
 
 def _crossing_height(pair: Pair) -> tuple[float, float]:

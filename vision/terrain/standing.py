@@ -11,13 +11,13 @@ from ...core.arrays import Floats
 from ...core.bases import Base, size_key, standard_bases
 from ...core.table import Footing, Model, Table, Terrain, own_error_in
 from ...core.terrain_kinds import kind_key
-from ...models.parameters import logit
 from ..appearance import with_doubt
 from ..sightlines import (
     HEIGHT_SHARE,
     HIGHEST_SHARE,
     base_at,
     everyone,
+    ground_odds,
     lean_of,
     place_at,
     placed_at,
@@ -44,8 +44,8 @@ PLAYERS_TOP, GUESSED_TOP, FLOOR = 1.0, -1.5, -2.5
 INSIDE = (1.5, 3.0), (3.0, 1.2)
 """The same by its height, for a player's piece in which the model would otherwise stand. A tall one is often drawn
 round all that it hides."""
-MOST_FOR_SIZE, GROUND_SAY, TELLING_IN = 4.5, (0.03, 1.5), 2.0
-"""Limits on the evidence. The ground round a base tells less against a low piece, which passes for mat."""
+MOST_FOR_SIZE = 4.5
+"""The most that a base's size can count for or against a level."""
 DECIDED = 1.5
 """Within these log-odds, a model stays on the mat and is in doubt."""
 
@@ -126,11 +126,9 @@ def _levels_on(piece: Terrain, models: Sequence[Model], usual: Sequence[Base]) -
 def _evidence(model: Model, levels_in: Floats, usual: Sequence[Base]) -> Floats:
     """The log of how much likelier what the photo shows is if it stands at each height than on the mat."""
     misfits = size_misfits(model, np.r_[0, levels_in], usual)[0].min(axis=1).clip(max=MOST_FOR_SIZE)
-    footing, (surest, weight) = model.footing or Footing(), GROUND_SAY
+    footing = model.footing or Footing()
     has_size = footing.size_mm is not None or model.base in standard_bases()
-    ground = weight * logit(np.array(footing.on_terrain), surest)
-    by_size = (misfits[0] - misfits[1:]) * has_size
-    return np.asarray(by_size + ground * (1 if ground > 0 else np.minimum(1, levels_in / TELLING_IN) ** 2))
+    return np.asarray((misfits[0] - misfits[1:]) * has_size + ground_odds(np.array(footing.on_terrain), levels_in))
 
 
 def _has_floors(piece: Terrain) -> bool:

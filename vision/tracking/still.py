@@ -9,7 +9,7 @@ from ...core.arrays import Floats, Mask
 from ...core.bases import Rect
 from ...core.lengths import MM_PER_IN
 from ...core.table import Model, own_error_in
-from ..sightlines import HIGHEST_SHARE, lean_of, places_in
+from ..sightlines import HIGHEST_SHARE, ground_odds, lean_of, places_in, share_on_terrain
 from .hypotheses import cheapest_pairs
 
 SIGMAS_95 = 2.45
@@ -55,6 +55,7 @@ class _Lines:
         self.own = spread(np.clip([own_error_in(model) / SIGMAS_95 for model in models], *SIGMA_LIMITS_IN))
         self.shared = spread([model.shared_error_in / SIGMAS_95 for model in models])
         self.is_rect = spread([isinstance(model.base, Rect) for model in models])
+        self.on_terrain = spread([share_on_terrain(model) for model in models])
         self.is_faint = spread(["faint" in model.doubts for model in models])
 
     def log_size_at(self, z: Floats) -> Floats:
@@ -68,7 +69,7 @@ def still_pairs(ours: Sequence[Model], theirs: Sequence[Model], allowed: Mask | 
     """The likeliest pairing, by an assignment on log-odds. `allowed` (ours, theirs) keeps it to those, as they stand.
 
     Two that stand in one place are always a pair. Two whose lines of sight cross above the mat are a pair unless
-    they have better partners, and the more so where others cross at that height beside them.
+    they have better partners or bare mat round them, and the more so where others cross at that height beside them.
     """
     if not ours or not theirs:
         return []
@@ -130,6 +131,7 @@ def _crossing(first: _Lines, second: _Lines) -> tuple[Floats, Floats]:
     possible &= apart < OVERLAP / 2 * np.minimum(first.width, second.width) + 2 * np.hypot(first.shared, second.shared)
     spots = np.column_stack([(first.on_mat + first.lean * z[..., None])[possible], z[possible]]) / SAME_TOP_IN
     company = KDTree(spots).query_ball_point(spots, 1, return_length=True)
-    odds = np.zeros_like(z)
-    odds[possible] = np.maximum(0, _odds(first, second, sigmas, unlike)[possible] + RAISED + RAISED_ALONE / company)
+    odds, ground = np.zeros_like(z), ground_odds(first.on_terrain, z) + ground_odds(second.on_terrain, z)
+    alone = RAISED_ALONE + np.minimum(0, ground[possible])
+    odds[possible] = np.maximum(0, _odds(first, second, sigmas, unlike)[possible] + RAISED + alone / company)
     return odds, z
