@@ -199,7 +199,7 @@ class Table(Record):
     unseen_in: tuple[Outline, ...] = Field(
         default=(),
         max_length=MAX_HIDDEN_AREAS,
-        description="The ground that a hand or an arm hid from the camera, and no player has checked.",
+        description="The ground that an arm, or a thing that was not recognised, hid, and no player has checked.",
         exclude_if=lambda areas: not areas,
     )
     contacts: tuple[tuple[Id, Id], ...] = Field(

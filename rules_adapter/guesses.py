@@ -149,7 +149,8 @@ def _dead_ground(layout: Layout, parties: Sequence[Figure[Any]]) -> list[Alterna
 
     table = layout.table
     every = [built_on(about_behind(p), p.id, p.hides_in, p.height_in) for p in table.terrain if p.hides_in]
-    every += [built_on(about_unseen(), "an arm", table.unseen_in, None)] if table.unseen_in else []
+    if table.unseen_in:
+        every.append(built_on(about_unseen(), "an arm or an unknown thing", table.unseen_in, None))
     if not every:
         return []
     near = ids(Scene[Any, Any, Any](altered(layout, every)).features_near(parties))

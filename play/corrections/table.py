@@ -76,13 +76,13 @@ class RemoveTerrain(Change):
 
 
 class ClearUnseen(Change):
-    """Says that nothing more stands on the ground that a hand or an arm hid: the table's `unseen_in`."""
+    """Says that nothing more stands on the table's `unseen_in`."""
 
     do: Literal["clear_unseen"] = "clear_unseen"
 
     def apply(self, draft: Draft) -> str:
         draft.board = draft.board.but(table=draft.board.table.but(unseen_in=()))
-        return "Checked the ground that an arm hid."
+        return "Checked the hidden ground."
 
 
 class SetGame(Change):

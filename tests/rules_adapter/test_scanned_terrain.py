@@ -84,7 +84,7 @@ def test_no_firm_yes_across_ground_that_no_photo_shows(game):
 def test_no_firm_yes_across_ground_that_an_arm_hid(game):
     answer = ask(across(game=game, unseen_in=[ACROSS_THE_LINE]), SIGHT)
     assert (answer.verdict, answer.likeliest, asked(answer)) == ("too_close", "yes", [("unseen", "hidden ground")])
-    assert "no photo shows the ground behind an arm" in answer.why
+    assert "no photo shows the ground behind an arm or an unknown thing" in answer.why
     assert ask(across(game=game, unseen_in=[SHORT_OF_IT]), SIGHT).verdict == "yes"
 
 

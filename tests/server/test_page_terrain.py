@@ -90,7 +90,7 @@ def test_hidden_ground_is_cleared_by_a_tap_or_drawn_on(player, is_clear):
 def test_ground_under_an_arm_is_lit_and_cleared_by_a_tap(player):
     begin(player, unseen_in=[[(11, 5), (15, 5), (15, 14), (11, 14)]])
     player.tap(VIEWER, TARGET)
-    expect_asked(player, "An arm hides this ground in the photo.")
+    expect_asked(player, "Something covers this ground.")
     expect(player.page.locator(".guessed .asked")).to_have_count(1)
     player.press("Nothing more")
     expect_sight(player, "In sight, no cover")

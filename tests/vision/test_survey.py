@@ -168,6 +168,23 @@ def test_an_arm_hides_ground_unless_another_photo_shows_it():
         assert survey_terrain(views, Table(mat=MAT), ()).unseen_in == ()
 
 
+def test_a_figure_that_was_not_found_hides_its_ground():
+    monster = table(model("m1", 14.5, 10, 100, height_in=3), mat=(30, 22))
+    finder, calibration = view(NEAR, shapely.box(13.2, 8.7, 15.8, 11.3))
+    maps = finder.scene.maps[0]
+    maps.footprints[:] = 0
+    both = [CATEGORIES.index(name) for name in ("terrain", "model")]
+    maps.categories[..., both] = maps.categories[..., both[::-1]]
+    terrain, (area,) = survey_terrain([(finder, calibration)], Table(mat=MAT), ())
+    assert terrain == () and shapely.Polygon(area).contains(shapely.Point(14.5, 10))
+    for found in (monster, monster.but(models=(), doubtful=monster.models)):
+        assert survey_terrain([(finder, calibration)], found, ()).unseen_in == ()
+
+
+def test_what_a_known_piece_hides_from_another_side_is_not_unseen():
+    assert survey_terrain([view(FAR, HUT)], Table(mat=MAT), survey(view(NEAR, HUT))).unseen_in == ()
+
+
 def test_through_a_game_an_arm_s_ground_is_kept_until_a_photo_reaches_it_or_a_player_checks():
     blank = Table(mat=MAT, scan=REPORT)
     hid = blank.but(unseen_in=survey_terrain([with_an_arm(NEAR)], blank, ()).unseen_in)

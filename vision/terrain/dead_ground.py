@@ -1,13 +1,15 @@
-"""Dead ground: what terrain or an arm hides from the photos. A model or a piece may stand there unseen."""
+"""Dead ground: what terrain or anything else hides from the photos. A model or a piece may stand there unseen."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 import shapely
 
 from ...core.arrays import Mask
-from ...core.table import MAX_HIDDEN_AREAS, Point, Terrain
+from ...core.table import MAX_HIDDEN_AREAS, Model, Point, Terrain
 from .footprints import outlines_of
 from .ground_maps import GroundMaps
 from .outlines import corners_of, shape_of
@@ -18,25 +20,27 @@ FOOT_IN, BESIDE_IN = 0.5, 3.0
 """So much round a piece is left to its outline's error. Ground within the second may be hidden by it."""
 
 
+class Survey(NamedTuple):
+    terrain: tuple[Terrain, ...]
+    unseen_in: tuple[tuple[Point, ...], ...]
+    """What an arm hides, or a thing that was found as neither a piece nor a model, such as a railing or a monster."""
+
+
 def with_dead_ground(
-    pieces: Sequence[Terrain], photos: Sequence[GroundMaps], known: Collection[str]
-) -> Iterator[Terrain]:
+    pieces: Sequence[Terrain], photos: Sequence[GroundMaps], known: Collection[str], doubtful: Sequence[Model]
+) -> Survey:
     """A new piece gets the dead ground beside it. That of a piece whose id is `known` only shrinks."""
-    maps, (is_unseen, is_covered, _) = photos[0], _hidden(photos)
-    has_new = any(piece.id not in known for piece in pieces)
-    beside = _beside(pieces, is_unseen & is_covered, maps) if has_new else {}
+    maps, (is_unseen, is_covered, has_hand) = photos[0], _hidden(photos)
+    beside, terrain = _beside(pieces, is_unseen & is_covered, maps), []
     for piece in pieces:
         if piece.id in known:
             own = [part for area in piece.hides_in for part in _still_unseen(shapely.Polygon(area), is_unseen, maps)]
         else:
             own = beside[piece.id]
-        yield piece.but(hides_in=_largest(own))
-
-
-def under_hands(photos: Sequence[GroundMaps]) -> tuple[tuple[Point, ...], ...]:
-    """The outlines of the ground that a hand or an arm covers in one photo, and that no other shows."""
-    is_unseen, _, has_hand = _hidden(photos)
-    return _largest(_areas(is_unseen & has_hand & photos[0].on_table, photos[0]))
+        terrain.append(piece.but(hides_in=_largest(own)))
+    offered = shapely.MultiPoint([(model.x_in, model.y_in) for model in doubtful])
+    strays = [area for area in beside[None] if not area.dwithin(offered, FOOT_IN)]
+    return Survey(tuple(terrain), _largest([*strays, *_areas(is_unseen & has_hand & maps.on_table, maps)]))
 
 
 def _hidden(photos: Sequence[GroundMaps]) -> tuple[Mask, Mask, Mask]:
@@ -52,15 +56,14 @@ def _largest(areas: Iterable[shapely.Polygon]) -> tuple[tuple[Point, ...], ...]:
     return tuple(map(corners_of, sorted(areas, key=lambda area: -area.area)[:MAX_HIDDEN_AREAS]))
 
 
-def _beside(pieces: Sequence[Terrain], is_covered: Mask, maps: GroundMaps) -> dict[str, list[shapely.Polygon]]:
-    """By its id, the covered areas that lie more beside each piece than beside any other."""
+def _beside(pieces: Sequence[Terrain], is_covered: Mask, maps: GroundMaps) -> dict[str | None, list[shapely.Polygon]]:
+    """By its id, the covered areas that lie more beside each piece than beside any other. The rest are under None."""
     feet = [maps.mask(shape_of(piece).buffer(FOOT_IN, quad_segs=2)) for piece in pieces]
-    surroundings = [shape_of(piece).buffer(BESIDE_IN) for piece in pieces]
-    found: dict[str, list[shapely.Polygon]] = {piece.id: [] for piece in pieces}
+    surroundings = {piece.id: shape_of(piece).buffer(BESIDE_IN) for piece in pieces}
+    found = defaultdict[str | None, list[shapely.Polygon]](list)
     for area in _areas(is_covered & maps.on_table & ~np.any(feet, axis=0), maps):
-        owner = pieces[int(np.argmax([(each & area).area for each in surroundings]))]
-        if area.dwithin(shape_of(owner), BESIDE_IN):
-            found[owner.id].append(area)
+        shares = {name: (each & area).area for name, each in surroundings.items() if each.intersects(area)}
+        found[max(shares, key=shares.__getitem__, default=None)].append(area)
     return found
 
 

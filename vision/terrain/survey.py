@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,9 +10,9 @@ import shapely
 
 from ...core.bases import outline_in
 from ...core.categories import TERRAIN_KINDS
-from ...core.table import MAX_TERRAIN, TERRAIN_FACTS, Model, Point, Table, Terrain
+from ...core.table import MAX_TERRAIN, TERRAIN_FACTS, Model, Table, Terrain
 from ..levels import Searched
-from .dead_ground import under_hands, with_dead_ground
+from .dead_ground import Survey, with_dead_ground
 from .footprints import Found, find_pieces, outlines_of
 from .ground_maps import GroundMaps
 from .heights import measured_height, weighed
@@ -29,11 +28,6 @@ BARE = 0.7
 """A piece is dropped if a photo shows this much bare mat in its place."""
 
 
-class Survey(NamedTuple):
-    terrain: tuple[Terrain, ...]
-    unseen_in: tuple[tuple[Point, ...], ...]
-
-
 def survey_terrain(views: Sequence[Searched], table: Table, known: Sequence[Terrain]) -> Survey:
     """`known`, with its guesses bettered, and the pieces that it lacks. `table` has the models."""
     photos = [GroundMaps.of(finder.scene, calibration, table.models) for finder, calibration in views if finder.scene]
@@ -46,7 +40,7 @@ def survey_terrain(views: Sequence[Searched], table: Table, known: Sequence[Terr
     names = (name for number in count(1) if (name := f"t{number}") not in taken)
     named = [piece if piece.id in taken else piece.but(id=next(names)) for piece in pieces[:MAX_TERRAIN]]
     measured = [with_height(piece, photos, table.models) for piece in named]
-    return Survey(tuple(with_dead_ground(measured, photos, taken)), under_hands(photos))
+    return with_dead_ground(measured, photos, taken, table.doubtful)
 
 
 def proposed(found: Found, maps: GroundMaps) -> Terrain:

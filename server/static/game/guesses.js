@@ -132,7 +132,7 @@ function settling(match, { about, subject, unit, base, height_in, choices }, cor
   if (about === "figure_height") return [t("How tall does {name} stand?", names), ...heights({ do: "edit_models", models })];
   if (about === "level") return [t("Where does {name} stand?", names), ...taps];
   if (about === "behind") return [t("The photo does not show what is behind {name}. Is anything there?", names), ...taps, redraw];
-  if (about === "unseen") return [t("An arm hides this ground in the photo. Is anything there?"), ...taps, redraw];
+  if (about === "unseen") return [t("Something covers this ground. Is a model or terrain there?"), ...taps, redraw];
   if (about === "outline") {
     const outline_in = table.terrain.find(({ id }) => id === subject)?.outline_in;
     return [
