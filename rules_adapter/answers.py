@@ -36,8 +36,8 @@ class Guess(BaseModel):
         "model", "presence", "base", "unit", "kind", "height", "outline", "behind", "unseen", "figure_height", "level"
     ] = Field(
         description="Whether it is a model, or still there; its base; whether it is part of `unit`; a piece's kind, "
-        "height or outline, or what is behind it; other hidden ground; the height of a unit's figures; or whether a model "
-        "is up on a piece."
+        "height or outline, or what is behind it; other hidden ground; the height of a unit's figures; or whether a "
+        "model is up on a piece."
     )
     subject: str = Field(description="The id of a model, a unit or a piece of terrain; or `hidden ground`.")
     unit: str | None = Field(default=None, description="The unit to which it may belong.")

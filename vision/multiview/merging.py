@@ -85,7 +85,7 @@ def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
 
 
 def _is_weak(model: Model) -> bool:
-    """On rendered tables, nearly all of these that only one photo of two found were not models. A hull is always vague."""
+    """On renders, nearly all of these that only one photo of two found were not models. A hull is always vague."""
     size = math.sqrt(max(model.base.width_mm, model.base.depth_mm) / MM_PER_IN)
     is_hull = model.footing is not None and model.footing.size_mm is None
     return not is_hull and "raised" not in model.doubts and own_error_in(model) > WEAK_ERROR_IN * size
