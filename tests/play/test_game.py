@@ -18,6 +18,7 @@ OPENING = table(
     model("b1", 30, 30, (25, 50), facing_deg=93, facing_guessed=True),
     *TERRAIN,
     doubtful=[model("d1", 13, 10, unit=None)],
+    unseen_in=[[(40, 5), (44, 5), (44, 9)]],
 )
 SQUARE = [[1, 1], [5, 1], [5, 5], [1, 5]]
 ARMY = table(model("a1", 1, 1, 40), units={"A": {"name": "Ogres"}}).model_dump(include={"units", "models"})
@@ -71,6 +72,7 @@ CASES = [
     ({"do": "split_terrain", "id": "wood", "at_in": [23, 23]}, lambda g: [p.id for p in g.table.terrain][3:] == ["t1"]),
     ({"do": "join_terrain", "ids": ["hut", "wood"]}, lambda g: [p.id for p in g.table.terrain] == ["wood", "wall"]),
     ({"do": "fit_layout", "layout": LAYOUT}, lambda g: [p.traits for p in g.table.terrain] == [{"cover": True}] * 3),
+    ({"do": "clear_unseen"}, lambda g: g.table.unseen_in == ()),
     ({"do": "same_as", "models": ["b1"], "unit": "A"}, lambda g: at(g, "b1").unit == "A"),
     ({"do": "describe_game", "name": "Final"}, lambda g: g.board.sheet.name == "Final"),
     ({"do": "set_player", "side": "red", "name": "Ann"}, lambda g: g.board.sheet.players[0].name == "Ann"),
