@@ -77,10 +77,11 @@ def test_a_game_is_started_from_the_webcam_that_shows_the_table(host):
 
 
 def test_a_game_is_logged_from_a_video_that_is_chosen_on_the_page(host, tmp_path):
-    video = filmed(tmp_path / "club night.mp4", [np.asarray(Image.open(PHOTO))] * 5, seconds_each=1)
+    """The codec is lossless, since compression makes one lone figure doubtful on some processors."""
+    video = filmed(tmp_path / "club night.mkv", [np.asarray(Image.open(PHOTO))] * 5, seconds_each=1, codec="ffv1")
     host.page.goto("/")
     host.give_photo("A video of a game", video)
-    host.press("Use the camera (club night.mp4)", "Start the game")
+    host.press("Use the camera (club night.mkv)", "Start the game")
     expect(host.page.locator(".pieces [data-model]")).to_have_count(MODEL_COUNT)
     expect(host.page.get_by_text("The camera has stopped")).to_be_visible()
     camera = host.page.request.get("/api/v1/camera").json()

@@ -10,7 +10,7 @@ def filmed(path, pictures, seconds_each=0.1, codec="mpeg4", pixel_shape=1, turn=
     with av.open(str(path), "w", options=options) as file:
         stream = file.add_stream(codec, 1 / Fraction(seconds_each).limit_denominator(100), {"qmax": "3", "g": "5"})
         stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.pix_fmt = {"mjpeg": "yuvj420p", "ffv1": "bgr0"}.get(codec, "yuv420p")
         stream.codec_context.sample_aspect_ratio = Fraction(pixel_shape)
         if turn:
             stream.set_display_rotation(*turn)
