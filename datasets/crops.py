@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +19,11 @@ from .club import place_ornate_kit
 from .club_tables import furnish_club
 from .clutter import place_clutter, reach_in
 from .labels import Example, Label, label_of
-from .melees import stand_brigade, stand_melee
+from .melees import landscaped, stand_brigade, stand_melee, varied_troops
 from .photography import SAMPLES, footprint_areas_px, shown
 from .scene import SIDES, Scene
 from .solids import point
-from .staging import stage
+from .staging import Stage, stage
 from .tables import add_loner, add_random_unit, add_terrain, empty_table, new_army
 from .terrain import print_wreckage
 from .tracer import trace
@@ -33,6 +34,7 @@ MOST_MODELS = 70
 LONERS_ODDS = 0.15
 """Of a crop with only a few unlike models, which teaches the network not to lean on the rest of a unit."""
 CLUB_ODDS, HOVERING_ODDS, MELEE_ODDS, BRIGADE_ODDS, REGIMENT_ODDS = 0.45, 0.1, 0.42, 0.12, 0.18
+SKIRMISH_ODDS, ORNAMENT_ODDS = 0.3, 0.15
 MAT_IN = 160
 MIDDLE = point(1, 1) * MAT_IN * MM_PER_IN / 2
 
@@ -41,11 +43,21 @@ def centred_within(labels: Iterable[Label], side_px: int) -> list[Label]:
     return [label for label in labels if label.centre_px.min() > 0 and label.centre_px.max() < side_px - 1]
 
 
-def rendered_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> Example:
-    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical.
+class StagedCrop(NamedTuple):
+    """Laid out, but not yet traced. It has a label and a footprint's area for every model, in view or not."""
 
-    It is free of blur and noise. A model is labelled when its centre is in the picture and enough of it shows.
-    """
+    stage: Stage
+    labels: list[Label]
+    areas_px: Floats
+
+    def traced(self) -> Example:
+        """Free of blur and noise. A model is labelled when its centre is in the picture and enough of it shows."""
+        pixels, owners = trace(self.stage)
+        return Example(pixels, centred_within(compress(self.labels, shown(owners, self.areas_px)), len(pixels)))
+
+
+def staged_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> StagedCrop:
+    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical."""
     scene = empty_table(seed, Mat(width_in=MAT_IN, depth_in=MAT_IN), realistic, visible_edge=False)
     chance = scene.chance
     span = side_px * 25 / math.sqrt(chance.log_uniform(14, 110) * chance.log_uniform(18, 60))
@@ -55,9 +67,8 @@ def rendered_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = Tru
         left, near, right, far = MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
         scene.ground = scene.ground._replace(edges=(left, near, right, far))
     _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
-    pixels, owners = trace(stage(scene, camera, SAMPLES))
-    showing = compress(scene.models, shown(owners, footprint_areas_px(scene, camera)))
-    return Example(pixels, centred_within((label_of(model, camera) for model in showing), side_px))
+    labels = [label_of(model, camera) for model in scene.models]
+    return StagedCrop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
 
 
 def crop_camera(chance: Chance, side_px: int, span: float) -> Camera:
@@ -90,6 +101,11 @@ def _add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
         stand_melee(scene, (spot() + spot()) / 2)
     for _ in range(chance.randint(1, 3) * chance.odds(BRIGADE_ODDS)):
         stand_brigade(scene, spot())
+    if chance.odds(ORNAMENT_ODDS):
+        place_ornate_kit(scene, spot())
+    for _ in range(chance.randint(1, 4) * chance.odds(SKIRMISH_ODDS)):
+        troops = landscaped(chance, varied_troops(chance, new_army(scene, SIDES[0])))
+        stand_loose(scene, replace(troops, count=min(troops.count, chance.pick(1, 1, 3, 6))), spot(), chance.angle())
 
 
 def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:

@@ -70,11 +70,6 @@ class Example(NamedTuple):
         pixels = cv2.resize(self.pixels, new_size.tolist(), interpolation=method)
         return Example(pixels, [label.mapped(new_size / size, 0) for label in self.labels])
 
-    def mirrored(self) -> "Example":
-        flipped = (label.mapped((-1, 1), (self.pixels.shape[1], 0)) for label in self.labels)
-        labels = [label._replace(keypoints_px=label.keypoints_px[MIRRORED]) for label in flipped]
-        return Example(cv2.flip(self.pixels, 1), labels)
-
 
 def label_of(model: Miniature, camera: Camera) -> Label:
     offsets = [(0, 0, 0), (0, 0, model.height), polar(model.turn, model.base.depth_mm / 2)]

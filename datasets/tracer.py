@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import importlib
+import itertools
 import math
 import os
 import platform
@@ -10,6 +11,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -26,7 +28,7 @@ COMPILERS = ("g++", "clang++", "c++")
 FLAGS = ("-x", "c++", "-std=c++17", "-O3", "-ffast-math", "-fopenmp-simd", "-fPIC", "-c")
 X86_FLAGS = ("-march=native", "-mtune=generic", "-mprefer-vector-width=256")
 ROWS_A_TASK = 32
-GPU_BLOCK = 8
+GPU_BLOCK, GPU_ALIGNMENT = 8, 16
 
 
 def trace(stage: Stage) -> tuple[Pixels, Ints]:
@@ -59,12 +61,21 @@ def _trace_on_cpu(stage: Stage) -> tuple[Pixels, Ints]:
 
 def _trace_on_gpu(stage: Stage) -> tuple[Pixels, Ints]:
     cupy, (width, height) = importlib.import_module("cupy"), stage.size_px
-    inputs = [cupy.asarray(array.view(np.uint8)) for array in stage.arrays]
-    pixels, owners = cupy.empty((height, width, 3), np.uint8), cupy.empty((height, width), np.uint16)
-    addresses = cupy.asarray(np.array([array.data.ptr for array in (*inputs, pixels, owners)], np.uintp))
-    blocks = math.ceil(width / GPU_BLOCK), math.ceil(height / GPU_BLOCK)
-    gpu_kernel()(blocks, (GPU_BLOCK, GPU_BLOCK), (addresses,))
-    return pixels.get(), owners.get()
+    parts = [array.tobytes() + bytes(-array.nbytes % GPU_ALIGNMENT) for array in stage.arrays]
+    with _gpu_stream(threading.get_ident()):
+        inputs = cupy.asarray(np.frombuffer(b"".join(parts), np.uint8))
+        pixels, owners = cupy.empty((height, width, 3), np.uint8), cupy.empty((height, width), np.uint16)
+        starts = itertools.accumulate(map(len, parts[:-1]), initial=inputs.data.ptr)
+        addresses = cupy.asarray(np.array([*starts, pixels.data.ptr, owners.data.ptr], np.uintp))
+        blocks = math.ceil(width / GPU_BLOCK), math.ceil(height / GPU_BLOCK)
+        gpu_kernel()(blocks, (GPU_BLOCK, GPU_BLOCK), (addresses,))
+        return pixels.get(), owners.get()
+
+
+@cache
+def _gpu_stream(thread: int) -> Any:
+    """One for each thread, so that pictures are traced side by side, and while a network learns."""
+    return importlib.import_module("cupy").cuda.Stream(non_blocking=True)
 
 
 @cache

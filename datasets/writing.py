@@ -8,7 +8,7 @@ from typing import Any
 from ..core.files import write_bytes
 from ..core.refusal import Refusal, did_you_mean, quoted
 from .chance import Chance
-from .crops import rendered_crop
+from .crops import staged_crop
 from .games import play_game
 from .label_files import DATA_YAML, label_lines
 from .photography import Shot, jpeg_bytes, photograph, through_sensor
@@ -52,7 +52,7 @@ def write_pose_dataset(folder: Path, count: int, side_px: int, seed: int, realis
     start_folder(folder, "images/train", "images/val", "labels/train", "labels/val")
     write_bytes(folder / "data.yaml", DATA_YAML.encode())
     for number in range(count):
-        pixels, labels = rendered_crop(f"dataset {seed} {number}", side_px, realistic)
+        pixels, labels = staged_crop(f"dataset {seed} {number}", side_px, realistic).traced()
         chance = Chance(f"sensor {seed} {number}")
         blur_px, noise_levels = 0.3 + 1.2 * chance.random() ** 2.5, 8 * chance.random() ** 2
         pixels = through_sensor(pixels, blur_px, noise_levels, chance.getrandbits(32))

@@ -1,9 +1,8 @@
 """The pictures of each training step: rendered as training goes, and cut from a player's own photos."""
 
 import itertools
-import math
-from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -11,58 +10,103 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ...core.arrays import Floats
 from ...core.refusal import Refusal
 from ...datasets.chance import Chance
-from ...datasets.crops import centred_within, rendered_crop
+from ...datasets.crops import StagedCrop, centred_within, staged_crop
 from ...datasets.label_files import LabelledPhoto, labelled_photos
 from ...datasets.labels import KEYPOINTS, Example
+from ...datasets.tracer import gpu_kernel
 from ..detector import PADDING_GREY
 from .plan import Plan
 from .workers import in_workers
 
-USES_OF_A_RENDER = 8
+USES_OF_A_RENDER = 16
 """Rendering costs more than learning, so a picture is used again, with fresh camera effects."""
+PLAIN_EVERY, GPU_TRACING_THREADS = 9, 4
 POOL_BYTES_A_BATCH_PLACE = 60_000_000
-MOST_POOL_BYTES = 10_000_000_000
+MOST_POOL_BYTES, MOST_GPU_SHARE = 10_000_000_000, 0.2
 PHOTO_BASE_PX = (24, 56)
 NEAR_A_BASE_ODDS = 0.8
 
 
-def batches(plan: Plan, first_step: int) -> Iterator[dict[str, Tensor]]:
+def batches(plan: Plan, first_step: int, device: str) -> Iterator[dict[str, Tensor]]:
     """Endless, and each as `stacked` gives it. Bad labels are refused at once, not when training reaches them."""
-    photos = _checked_photos(plan.photos) if plan.photos else []
-    return in_workers(partial(_batches, plan, first_step, photos))
+    return _batches(plan, first_step, _checked_photos(plan.photos) if plan.photos else [], device)
 
 
-def _batches(
-    plan: Plan, first_step: int, photos: list[LabelledPhoto], worker: int, workers: int
-) -> Iterator[dict[str, Tensor]]:
-    from_photos = plan.batch // 2 if photos else 0
-    rendered = plan.batch - from_photos
-    pool_bytes = min(POOL_BYTES_A_BATCH_PLACE * rendered, MOST_POOL_BYTES) // workers
-    pool: deque[Example] = deque(maxlen=max(rendered, pool_bytes // (3 * plan.side**2)))
-    numbers = itertools.count(worker, workers)
-    renders = (rendered_crop(f"training {plan.seed} {first_step} {number}", plan.side) for number in numbers)
+def _batches(plan: Plan, first_step: int, photos: list[LabelledPhoto], device: str) -> Iterator[dict[str, Tensor]]:
+    rendered = plan.batch - (plan.batch // 2 if photos else 0)
+    pool = _Pool(rendered, plan.side, device)
+    supplies = in_workers(partial(_supplies, plan, first_step, rendered, photos))
+    with ThreadPoolExecutor(GPU_TRACING_THREADS if gpu_kernel() else 1) as threads:
+        begun = ((threads.map(StagedCrop.traced, crops), cuts) for crops, cuts in supplies)
+        for step, ((renders, cuts), _) in enumerate(itertools.pairwise(begun), first_step):  # one step is traced ahead
+            for render in renders:
+                pool.add(render)
+            pictures, rows = pool.sample(Chance(f"batch {plan.seed} {step}"), rendered)
+            if cuts:
+                pictures = torch.cat([pictures, torch.tensor(np.stack([cut.pixels for cut in cuts])).to(device)])
+            yield stacked(pictures, rows + [label_rows(cut) for cut in cuts])
+
+
+def _supplies(
+    plan: Plan, first_step: int, rendered: int, photos: list[LabelledPhoto], worker: int, workers: int
+) -> Iterator[tuple[list[StagedCrop], list[Example]]]:
+    """What is new in each of a worker's steps."""
     for step in itertools.count(first_step + worker, workers):
-        chance = Chance(f"batch {plan.seed} {step}")
-        pool.extend(itertools.islice(renders, math.ceil(rendered / USES_OF_A_RENDER) if pool else rendered))
-        cuts = [cut_from(chance, _loaded(chance.choice(photos)), plan.side) for _ in range(from_photos)]
-        yield stacked([each.mirrored() if chance.odds(0.5) else each for each in chance.sample(pool, rendered) + cuts])
+        chance = Chance(f"photos {plan.seed} {step}")
+        due = (step + 1) * rendered // USES_OF_A_RENDER - step * rendered // USES_OF_A_RENDER
+        crops = [
+            staged_crop(f"training {plan.seed} {step} {number}", plan.side, (step + number + 1) % PLAIN_EVERY > 0)
+            for number in range(rendered if step == first_step else due)
+        ]
+        yield crops, [cut_from(chance, _loaded(chance.choice(photos)), plan.side) for _ in range(plan.batch - rendered)]
 
 
-def stacked(examples: Sequence[Example]) -> dict[str, Tensor]:
-    """The labels as ultralytics' loss reads them, in shares of the side. `img` is bytes, (count, side, side, 3)."""
-    labels, side_px = [label for example in examples for label in example.labels], len(examples[0].pixels)
+class _Pool:
+    """The latest renders, kept where the network learns."""
+
+    def __init__(self, batch: int, side_px: int, device: str) -> None:
+        room = min(POOL_BYTES_A_BATCH_PLACE * batch, MOST_POOL_BYTES)
+        if device.startswith("cuda"):
+            room = min(room, int(MOST_GPU_SHARE * torch.cuda.get_device_properties(device).total_memory))
+        count = max(batch, room // (3 * side_px**2))
+        self._pictures = torch.empty((count, side_px, side_px, 3), dtype=torch.uint8, device=device)
+        self._rows: dict[int, Floats] = {}
+        self._places = itertools.cycle(range(count))
+
+    def add(self, example: Example) -> None:
+        place = next(self._places)
+        self._pictures[place], self._rows[place] = torch.from_numpy(example.pixels), label_rows(example)
+
+    def sample(self, chance: Chance, count: int) -> tuple[Tensor, list[Floats]]:
+        places = chance.sample(range(len(self._rows)), count)
+        return self._pictures[places], [self._rows[place] for place in places]
+
+
+def label_rows(example: Example) -> Floats:
+    """A row for each label: its class, its box's middle and size, and each keypoint with whether it is known.
+
+    Places are in shares of the picture's side.
+    """
+    labels, side_px = example.labels, len(example.pixels)
     boxes = (np.reshape([label.box_px for label in labels], (-1, 2, 2)) + 0.5) / side_px
     points = (np.reshape([label.keypoints_px for label in labels], (-1, KEYPOINTS, 2)) + 0.5) / side_px
-    targets = {
-        "batch_idx": np.repeat(np.arange(len(examples)), [len(example.labels) for example in examples]),
-        "cls": np.array([label.kind for label in labels]),
-        "bboxes": np.hstack([boxes.mean(1), boxes[:, 1] - boxes[:, 0]]),
-        "keypoints": np.concatenate([np.nan_to_num(points), np.isfinite(points[..., :1])], axis=2),
+    points = np.concatenate([np.nan_to_num(points), np.isfinite(points[..., :1])], axis=2).reshape(-1, 3 * KEYPOINTS)
+    return np.column_stack([[label.kind for label in labels], boxes.mean(1), boxes[:, 1] - boxes[:, 0], points])
+
+
+def stacked(pictures: Tensor, rows: Sequence[Floats]) -> dict[str, Tensor]:
+    """Each picture's `label_rows`, as ultralytics' loss reads them. `pictures` are bytes, (count, side, side, 3)."""
+    labels = torch.from_numpy(np.concatenate(rows, dtype=np.float32))
+    return {
+        "img": pictures,
+        "batch_idx": torch.from_numpy(np.repeat(np.arange(len(rows)), [len(each) for each in rows])),
+        "cls": labels[:, 0],
+        "bboxes": labels[:, 1:5],
+        "keypoints": labels[:, 5:].reshape(-1, KEYPOINTS, 3),
     }
-    pictures = torch.from_numpy(np.stack([example.pixels for example in examples]))
-    return {"img": pictures} | {key: torch.from_numpy(value).float() for key, value in targets.items()}
 
 
 def cut_from(chance: Chance, photo: Example, side_px: int) -> Example:

@@ -10,6 +10,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
+from torch.utils._triton import has_triton
 
 from ...core.files import parse_json, write_bytes
 from ...core.records import checked
@@ -24,6 +25,7 @@ KEYPOINT_WEIGHTS = [3, 0.3, 0.3] + [1] * RAYS
 WEIGHT_DECAY = 0.03
 MOST_GRADIENT = 20
 SLOWEST_AVERAGING = 0.003
+COMPILED_FROM_PICTURES = 1_000_000
 
 
 def outline_loss(predicted: Tensor, truth: Tensor, known: Tensor, area: Tensor) -> Tensor:
@@ -38,6 +40,12 @@ def _fastest_precision(kind: str) -> torch.autocast:
         return torch.autocast(kind, torch.bfloat16, torch.cuda.is_bf16_supported(including_emulation=False))
     is_native = kind == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.autocast("cpu", torch.bfloat16, is_native)
+
+
+def _is_worth_compiling(plan: Plan, device: str) -> bool:
+    """Compiling takes minutes, and needs Triton and a GPU that it supports."""
+    is_long = plan.steps * plan.batch >= COMPILED_FROM_PICTURES
+    return is_long and device.startswith("cuda") and has_triton()
 
 
 def _numbers(network: torch.nn.Module) -> list[Tensor]:
@@ -56,6 +64,8 @@ class Learner:
             if plan.keeps_statistics and isinstance(module, torch.nn.BatchNorm2d):
                 module.eval()
         self._averaged = _numbers(self.average), _numbers(network)
+        self.is_compiled = _is_worth_compiling(plan, device)
+        self._forward = torch.compile(network, dynamic=False) if self.is_compiled else network
         network.args = LOSS_GAINS
         self._criterion = network.init_criterion()
         self._criterion.keypoint_loss = outline_loss
@@ -76,7 +86,7 @@ class Learner:
         for group in self.optimiser.param_groups:
             group["lr"] = self.plan.rate_at(self.steps_done)
         with self._precision:
-            raw = self.network(batch["img"])
+            raw = self._forward(batch["img"])
         predicted = {key: raw[key].float() for key in ("boxes", "scores", "kpts")}
         predicted["feats"] = [level[:1, :1].float() for level in raw["feats"]]  # only their sizes are read
         loss = self._criterion(predicted, batch)[0].sum() / len(batch["img"])

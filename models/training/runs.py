@@ -58,15 +58,16 @@ def resume(folder: Path, steps: int | None, device: str, listener: Listener) -> 
 
 def _run(folder: Path, learner: Learner, device: str, listener: Listener, is_new: bool) -> Path:
     plan, first_step, checkpoint = learner.plan, learner.steps_done, folder / CHECKPOINT
-    examples = batches(plan, first_step)
+    examples = batches(plan, first_step, device)
     check_renderer()
     if is_new:
         start_folder(folder)
     luck = torch.Generator(device).manual_seed(Chance(f"cameras {plan.seed} {first_step}").getrandbits(63))
+    torch.backends.cudnn.benchmark = True
     began = saved = time.monotonic()
     try:
         for step in range(first_step + 1, plan.steps + 1):
-            loss, now = learner.step(augmented(next(examples), luck)), time.monotonic()
+            loss, now = learner.step(augmented(next(examples), luck, learner.is_compiled)), time.monotonic()
             if now - saved > CHECKPOINT_EVERY_S or step == plan.steps:
                 learner.save(checkpoint)
                 saved = now

@@ -23,10 +23,9 @@ def in_workers(share: Share[Item]) -> Iterator[Item]:
     if not (count := worker_count()):
         yield from share(0, 1)
         return
-    loader = DataLoader(
-        _Shares(share), None, num_workers=count, multiprocessing_context="spawn", pin_memory=torch.cuda.is_available()
-    )
-    for item in loader:
+    for item in DataLoader(
+        _Shares(share), None, num_workers=count, collate_fn=_as_it_is, multiprocessing_context="spawn"
+    ):
         if isinstance(item, Refusal):
             raise item
         yield item
@@ -37,6 +36,10 @@ def worker_count() -> int:
         return 0
     room = torch.cuda.get_device_properties().total_memory // GPU_BYTES_A_WORKER
     return int(min((os.cpu_count() or 1) - 1, room, MOST_WORKERS))
+
+
+def _as_it_is(item: Any) -> Any:
+    return item
 
 
 class _Shares(IterableDataset[Any]):

@@ -11,7 +11,7 @@ from tapeless.cli import run
 from tapeless.core.bases import Oval, Rect, outline_in
 from tapeless.core.refusal import Refusal
 from tapeless.datasets.label_files import DATA_YAML, label_lines, labelled_photos
-from tapeless.datasets.labels import FIRST_RAY, Example, label_from_outline
+from tapeless.datasets.labels import FIRST_RAY, label_from_outline
 
 sides = st.floats(200, 1000)
 outlines = st.builds(
@@ -39,14 +39,6 @@ def test_rays_end_on_the_outline_at_fixed_angles(outline):
     assert max(Polygon(outline).exterior.distance(Point(end)) for end in rays) < 1e-3
     directions = (rays - (60, 40)) @ (1, 1j)
     assert directions / abs(directions) == pytest.approx(np.exp(2j * np.pi * np.arange(16) / 16), abs=1e-3)
-
-
-@given(outlines)
-def test_a_mirrored_label_is_the_label_of_the_mirrored_outline(outline):
-    [mirrored] = Example(np.zeros((80, 150, 3), np.uint8), [label_from_outline(1, outline)]).mirrored().labels
-    expected = label_from_outline(1, outline * (-1, 1) + (149, 0))
-    assert mirrored.box_px == pytest.approx(expected.box_px)
-    assert mirrored.keypoints_px == pytest.approx(expected.keypoints_px, abs=1e-3, nan_ok=True)
 
 
 def test_keypoints_are_read_as_written_and_those_off_the_picture_are_unknown(tmp_path):

@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 import subprocess
@@ -6,12 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tapeless.cli import run
 from tapeless.core.refusal import Refusal
 from tapeless.datasets import labels
 from tapeless.datasets.chance import Chance
-from tapeless.datasets.crops import rendered_crop
+from tapeless.datasets.crops import staged_crop
 from tapeless.models import detections
 from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector, with_ultralytics
 
@@ -21,8 +24,8 @@ from safetensors.torch import load_file, save_file  # noqa: E402
 
 from tapeless.models import network  # noqa: E402
 from tapeless.models.training import runs, scene_run, workers  # noqa: E402
-from tapeless.models.training.augmentation import augmented  # noqa: E402
-from tapeless.models.training.examples import batches, cut_from, stacked  # noqa: E402
+from tapeless.models.training.augmentation import augmented, mirrored  # noqa: E402
+from tapeless.models.training.examples import batches, cut_from, label_rows, stacked  # noqa: E402
 from tapeless.models.training.learner import Learner  # noqa: E402
 from tapeless.models.training.plan import Plan  # noqa: E402
 
@@ -30,13 +33,17 @@ SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
 pytestmark = pytest.mark.slow
 
 
+def as_stack(examples):
+    return stacked(torch.tensor(np.stack([each.pixels for each in examples])), [label_rows(each) for each in examples])
+
+
 def as_batch(examples):
-    return augmented(stacked(examples), torch.Generator().manual_seed(0))
+    return augmented(as_stack(examples), torch.Generator().manual_seed(0))
 
 
 @pytest.fixture(scope="module")
 def example():
-    return rendered_crop(5, 160, realistic=False)
+    return staged_crop(5, 160, realistic=False).traced()
 
 
 @pytest.fixture(scope="module")
@@ -116,9 +123,32 @@ def test_labels_follow_their_pixels_through_a_cut(seed):
     pixels = np.zeros((150, 400, 3), np.uint8)
     pixels[30:70, 100:180] = 255
     outline = np.array([[99.5, 29.5], [179.5, 29.5], [179.5, 69.5], [99.5, 69.5]])
-    cut = cut_from(Chance(seed), labels.Example(pixels, [labels.label_from_outline(1, outline)]), 320).mirrored()
+    cut = cut_from(Chance(seed), labels.Example(pixels, [labels.label_from_outline(1, outline)]), 320)
     rows, columns = np.nonzero(cut.pixels[..., 0] > 135)
     assert cut.labels[0].centre_px == pytest.approx((columns.mean(), rows.mean()), abs=0.6)
+
+
+@given(st.floats(0, np.pi), st.floats(5, 20), st.floats(25, 55))
+def test_a_mirrored_picture_has_the_labels_of_its_mirrored_outlines(turn, length, x):
+    corners = (np.array([-length - 4j, length - 4j, length + 4j, -length + 4j]) * np.exp(1j * turn)).view(float)
+    outline, pixels = (
+        corners.reshape(4, 2) + np.array([x, 30]),
+        np.arange(80 * 80 * 3, dtype=np.uint8).reshape(80, 80, 3),
+    )
+    plain = labels.Example(pixels, [labels.label_from_outline(1, outline)])
+    flipped = labels.Example(pixels[:, ::-1], [labels.label_from_outline(1, outline * (-1, 1) + (79, 0))])
+    got, expected = mirrored(as_stack([plain, plain]), torch.tensor([False, True])), as_stack([plain, flipped])
+    for batch in (got, expected):
+        batch["keypoints"] *= batch["keypoints"][..., 2:].clone()
+    torch.testing.assert_close(got, expected, atol=1e-4, rtol=0)
+
+
+def test_workers_lay_out_the_same_batches_as_one_process(monkeypatch):
+    plan = Plan(steps=9, batch=4, side=64)
+    alone = list(itertools.islice(batches(plan, 0, "cpu"), 9))
+    assert not torch.equal(alone[0]["img"].sum(0), alone[-1]["img"].sum(0))
+    monkeypatch.setattr(workers, "worker_count", lambda: 2)
+    torch.testing.assert_close(list(itertools.islice(batches(plan, 0, "cpu"), 9)), alone)
 
 
 def test_workers_share_out_the_same_lessons_as_one_process_renders(monkeypatch):
@@ -132,7 +162,7 @@ def test_a_workers_refusal_keeps_its_one_line(monkeypatch, tmp_path):
     for label in tmp_path.rglob("labels/*/*.txt"):
         label.write_text("0 0.5 0.5 0.2 0.2")
     monkeypatch.setattr(workers, "worker_count", lambda: 1)
-    coming = batches(Plan(steps=1, batch=2, side=64, photos=tmp_path / "photos"), 0)
+    coming = batches(Plan(steps=1, batch=2, side=64, photos=tmp_path / "photos"), 0, "cpu")
     for picture in tmp_path.rglob("images/*/*"):
         picture.write_text("no picture")
     with pytest.raises(Refusal) as refusal:

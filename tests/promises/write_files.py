@@ -18,7 +18,7 @@ import tapeless
 from tapeless.cli.demonstration import MAT, PHOTO
 from tapeless.datasets.labels import Example
 from tapeless.models.training.augmentation import augmented
-from tapeless.models.training.examples import stacked
+from tapeless.models.training.examples import label_rows, stacked
 from tapeless.models.training.learner import Learner
 from tapeless.models.training.plan import Plan
 from tapeless.play.setup import Setup
@@ -77,7 +77,7 @@ def write_game(folder):
 def write_checkpoint(folder):
     """Each tensor is filled with its mean, so that 45 MB compress to a few kB."""
     learner = Learner.begin(Plan(steps=2, batch=2, side=64, seed=7), "cpu")
-    batch = stacked([Example(np.zeros((64, 64, 3), np.uint8), [])] * 2)
+    batch = stacked(torch.zeros(2, 64, 64, 3).byte(), [label_rows(Example(np.zeros((64, 64, 3), np.uint8), []))] * 2)
     learner.step(augmented(batch, torch.Generator().manual_seed(0)))
     for state in (learner.network.state_dict(), learner.average.state_dict(), *learner.optimiser.state.values()):
         for tensor in filter(torch.is_floating_point, state.values()):
