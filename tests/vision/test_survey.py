@@ -195,6 +195,13 @@ def test_through_a_game_an_arm_s_ground_is_kept_until_a_photo_reaches_it_or_a_pl
     assert np.allclose(board.reframed((-2, -1), MAT, ()).table.unseen_in, np.add(hid.unseen_in, (2, 1)))
 
 
+def test_unseen_ground_outlasts_a_scan_that_did_not_look_for_terrain():
+    hid = Table(mat=MAT, scan=REPORT, unseen_in=[[(10, 10), (14, 10), (14, 12), (10, 12)]])
+    quick = Table(mat=MAT, scan=REPORT.but(sought_terrain=False))
+    assert still_unseen(hid, quick, FAR) == hid.unseen_in
+    assert update(Board(table=hid), quick, Evidence()).board.table.unseen_in == hid.unseen_in
+
+
 def test_a_removed_piece_does_not_come_back():
     board = after_a_photo(Board(table=Table(mat=MAT)), view(NEAR, HUT))
     assert after_a_photo(corrected(board, RemoveTerrain(id="t1")), view(FAR, HUT)).table.terrain == ()

@@ -42,6 +42,8 @@ def with_terrain_of(board: Board, scan: Table) -> Board:
 
 def still_unseen(before: Table, scan: Table, camera: Camera | None) -> tuple[tuple[Point, ...], ...]:
     """What is hidden now, since models may have moved there, and what was where this photo does not reach."""
+    if not (scan.scan and scan.scan.sought_terrain):
+        return before.unseen_in
     beyond = [area for area in before.unseen_in if camera and not camera.sees(np.mean(area, axis=0))]
     return (*scan.unseen_in, *beyond)[:MAX_HIDDEN_AREAS]
 
