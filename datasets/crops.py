@@ -33,7 +33,7 @@ SIDE_PX = 448
 MOST_MODELS = 70
 LONERS_ODDS = 0.15
 """Of a crop with only a few unlike models, which teaches the network not to lean on the rest of a unit."""
-CLUB_ODDS, HOVERING_ODDS, MELEE_ODDS, BRIGADE_ODDS, REGIMENT_ODDS = 0.45, 0.1, 0.42, 0.12, 0.18
+CLUB_ODDS, HOVERING_ODDS, MELEE_ODDS, BRIGADE_ODDS, REGIMENT_ODDS = 0.45, 0.1, 0.42, 0.16, 0.18
 SKIRMISH_ODDS, ORNAMENT_ODDS = 0.3, 0.15
 MAT_IN = 160
 MIDDLE = point(1, 1) * MAT_IN * MM_PER_IN / 2

@@ -91,15 +91,31 @@ def landscaped(chance: Chance, troops: Troops) -> Troops:
     return troops
 
 
+def _push_together(scene: Scene, troops: Troops, at: Floats, turn: float) -> None:
+    """In files that were lined up by hand, each a little ahead of the next or behind it."""
+    chance, base, files = scene.chance, troops.base, scene.chance.pick(1, 2, 3, 3, 4)
+    slack, places = chance.uniform(0.3, 3), []
+    for file in range(files):
+        front = point(chance.within(2 * slack), (file - (files - 1) / 2) * (base.width_mm + slack))
+        for rank in range(math.ceil(troops.count / files)):
+            behind = point(-rank * (base.depth_mm + slack), 0) + chance.jitter(slack / 3, slack / 3, 0)
+            places.append(at + yaw(turn) @ (front + behind))
+    unit = scene.new_unit(troops.army.side)
+    for place in [place for place in places if has_room(scene, place, reach_of(base))]:
+        stand_model(scene, unit, base, miniature_things(chance, troops), place, turn + chance.within(slack / 50))
+
+
 def stand_brigade(scene: Scene, at: Floats) -> None:
     """Strips of small figures side by side, on the mat or along a rampart."""
     chance, turn = scene.chance, scene.chance.angle()
     troops = close_order_troops(chance, new_army(scene, SIDES[0]))
     if chance.odds(0.15):
         troops = replace(troops, figure=sculpts.bird, crowd=((0, 0),), scale=chance.uniform(0.9, 1.5))
+    margins = chance.uniform(0.65, 1), chance.uniform(0.85, 1)
+    troops = replace(troops, crowd=tuple((along * margins[0], across * margins[1]) for along, across in troops.crowd))
     troops, base = landscaped(chance, troops) if chance.odds(0.6) else troops, troops.base
-    if chance.odds(0.7):
-        stand_block(scene, troops, at, turn)
+    if chance.odds(0.75):
+        _push_together(scene, troops, at, turn)
         return
     count, height = chance.randint(2, 6), chance.uniform(20, 70)
     half = base.depth_mm / 2 + chance.uniform(1, 6), count * (base.width_mm + 1) / 2 + chance.uniform(0, 40)

@@ -27,6 +27,7 @@ KERNEL_FILES = ("vectors.cu", "rays.cu", "surfaces.cu", "render.cu", "entry.cu")
 COMPILERS = ("g++", "clang++", "c++")
 FLAGS = ("-x", "c++", "-std=c++17", "-O3", "-ffast-math", "-fopenmp-simd", "-fPIC", "-c")
 X86_FLAGS = ("-march=native", "-mtune=generic", "-mprefer-vector-width=256")
+CUDA_FLAGS = ("--use_fast_math", "--std=c++17", "--maxrregcount=128")
 ROWS_A_TASK = 32
 GPU_BLOCK, GPU_ALIGNMENT = 8, 16
 
@@ -87,7 +88,7 @@ def gpu_kernel() -> Any:
             return None
     except (ImportError, RuntimeError):
         return None
-    return cupy.RawKernel(kernel_source(), "render", options=("--use_fast_math", "--std=c++17"))
+    return cupy.RawKernel(kernel_source(), "render", options=CUDA_FLAGS)
 
 
 @cache
