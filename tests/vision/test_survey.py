@@ -79,6 +79,12 @@ def test_a_block_gets_its_footprint_and_a_height_that_holds(height_in, turn_deg)
     assert abs(piece.height_in - height_in) < min(piece.height_error_in, 0.9)
 
 
+def test_a_tower_against_a_hut_is_a_piece_of_its_own():
+    tower = shapely.Point(18.5, 10).buffer(1.5)
+    small, large = sorted(survey(view(NEAR, HUT, tower)), key=lambda piece: shapely.Polygon(piece.outline_in).area)
+    assert overlap(small, tower) > 0.7 and overlap(large, HUT) > 0.8
+
+
 def test_a_ruin_is_its_walls():
     (piece,) = survey(view(NEAR, *WALLS, kind="ruin"))
     assert piece.kind == "ruin" and overlap(piece, shapely.union_all(WALLS)) > 0.65

@@ -20,6 +20,8 @@ EDGE, LEAST_FOOT, PEAK_IN = 0.5, 0.12, 3.0
 SLACK_IN, GAP_IN, SIMPLER_IN, LEAST_AREA_IN2 = 0.5, 0.6, 0.12, 0.5
 CLEAR, JOINED, TOP_SHARE = 0.7, 0.4, 0.35
 """A top is less clear than the first, joined to its foot by the second, and within this share of the lens's height."""
+NECK, LEAST_RADIUS_IN = 0.85, 0.8
+"""Two bodies of at least this radius are two pieces, if what joins them is under this share of the thinner."""
 MOST_CORNERS, SQUARE = 24, 0.88
 
 
@@ -53,13 +55,25 @@ def _footprints(maps: GroundMaps, least_chance: float) -> Iterator[Found]:
         foot = np.where(thing := things == number, maps.foot, 0).astype(np.float32)
         if foot.max() > LEAST_FOOT:
             is_foot |= thing & (foot > np.maximum(LEAST_FOOT, EDGE * cv2.dilate(foot, maps.square(2 * PEAK_IN))))
-    for outline in outlines_of(is_foot, maps):
-        mask = maps.mask(outline)
+    for whole in outlines_of(is_foot, maps):
+        mask = maps.mask(whole)
         chance = math.sqrt(np.quantile(maps.foot[mask], 0.9) * np.quantile(maps.silhouette[mask], 0.75))
-        if chance >= least_chance:
-            kinds = maps.kinds[mask].sum(axis=0) + 1e-6
+        for outline in _parted(whole, maps) if chance >= least_chance else ():
+            kinds = maps.kinds[maps.mask(outline)].sum(axis=0) + 1e-6
             is_building = TERRAIN_KINDS[int(kinds.argmax())] == "building"
             yield Found(_squared(outline, maps) if is_building else outline, kinds / kinds.sum(), chance)
+
+
+def _parted(outline: shapely.Polygon, maps: GroundMaps) -> list[shapely.Polygon]:
+    """Pieces that touch, cut apart at the necks between them."""
+    depths_in = cv2.distanceTransform((mask := maps.mask(outline)).view(np.uint8), cv2.DIST_L2, 5) / maps.cells_per_in
+    for level_in in np.arange(0.2, NECK * depths_in.max(), 0.1):
+        bodies = cv2.connectedComponents((depths_in > level_in).view(np.uint8))[1]
+        if len(thick := np.unique(bodies[depths_in > max(LEAST_RADIUS_IN, level_in / NECK)])) > 1:
+            away = [cv2.distanceTransform((bodies != each).view(np.uint8), cv2.DIST_L2, 5) for each in thick]
+            shares = (mask & (np.argmin(away, axis=0) == number) for number in range(len(thick)))
+            return [part for share in shares for each in outlines_of(share, maps) for part in _parted(each, maps)]
+    return [outline]
 
 
 def _squared(outline: shapely.Polygon, maps: GroundMaps) -> shapely.Polygon:
