@@ -30,6 +30,7 @@ TRAINING_PACKAGES = ("torch", "ultralytics", "safetensors", "onnx", "onnxslim")
 USUAL_STEPS, FINE_TUNING_STEPS = 10_000, 500
 GPU_BATCH, CPU_BATCH = 64, 8
 INSPECTOR_STEPS, SCENE_VIEWS, FITTING_TABLES = 17_000, 1500, 54
+VERIFIER_SCENES_A_VIEW = 5
 REPORT_EVERY_S = 10
 
 training_device_option = click.option(
@@ -51,7 +52,7 @@ views_option = click.option(
     default=SCENE_VIEWS,
     show_default=True,
     help="How many close views the scene network learns from, with half as many wide ones. "
-    "Each takes 0.5 MB, or 1.7 MB on the CPU.",
+    "Each takes 0.5 MB, or 1.7 MB on the CPU. The verifier learns from five times as many scenes.",
 )
 
 
@@ -141,7 +142,7 @@ def dataset(
 @click.option("--side", type=int, help="A picture's side in pixels, a multiple of 32. By default 448.")
 @click.option("--rate", type=float, help="The peak learning rate. By default it suits the batch and the start.")
 @click.option("--seed", type=int, help="Another seed gives other scenes. By default 0.")
-@click.option("--all", "everything", is_flag=True, help="Then train the other two networks, and fit parameters.")
+@click.option("--all", "everything", is_flag=True, help="Then train the other networks, and fit parameters.")
 @click.option(
     "--inspector-steps",
     type=click.IntRange(1, 1_000_000),
@@ -181,7 +182,8 @@ def train(
         weights = runs.train(folder, _plan(given, steps, device), device, _Reporter(device))
     if everything:
         _train_inspector(weights, inspector_steps)
-        _train_scene(weights.parent, views, device)
+        _train_scene(weights, views, device)
+        _train_verifier(weights, VERIFIER_SCENES_A_VIEW * views)
         _fit(weights, tables, 0, "auto")
     if as_json:
         print_json({"weights": str(weights)})
@@ -211,32 +213,43 @@ def _train_inspector(weights: Path, steps: int) -> None:
 @training_device_option
 @json_option
 def train_scene(weights: Path, views: int, device: str, as_json: bool) -> None:
-    """Train the scene network's head, and keep it beside WEIGHTS."""
+    """Train the scene network's head and the verifier, and keep them beside WEIGHTS."""
     from ..models.detector import open_detector
 
     _check_training_packages()
     from ..models.training.runs import training_device
 
     open_detector("cpu", weights)
-    path = _train_scene(weights.parent, views, training_device(device))
+    path = _train_scene(weights, views, training_device(device))
+    _train_verifier(weights, VERIFIER_SCENES_A_VIEW * views)
     if as_json:
         print_json({"scene": str(path)})
     else:
-        click.echo(f"Wrote {path}. `tapeless fit {weights}` suits a scan's scores to it.")
+        click.echo(f"Wrote {path}, and the verifier beside it. `tapeless fit {weights}` suits a scan's scores to them.")
 
 
-def _train_scene(folder: Path, views: int, device: str) -> Path:
+def _train_scene(weights: Path, views: int, device: str) -> Path:
     from ..core.files import write_bytes
-    from ..models.detector import SCENE_HEAD, open_detector
+    from ..models.detector import SCENE_HEAD
     from ..models.training.scene_run import SceneRun, lessons
 
     count = views + views // 2
     run = SceneRun(list(_with_bar(lessons(count), count, "Rendering")), device)
     for _ in _with_bar(run.losses(), run.steps, "Training the scene network"):
         pass
-    save_output(path := folder / SCENE_HEAD, lambda path: write_bytes(path, run.exported()))
-    open_detector.cache_clear()
+    save_output(path := weights.with_name(SCENE_HEAD), lambda path: write_bytes(path, run.exported()))
     return path
+
+
+def _train_verifier(weights: Path, scenes: int) -> None:
+    from ..core.files import write_bytes
+    from ..models.detector import VERIFIER, open_detector
+    from ..models.training.verifier_run import candidates, trained_verifier
+
+    found = _with_bar(candidates(open_detector("auto", weights), scenes), scenes, "Rendering for the verifier")
+    graph = trained_verifier([candidate for each in found for candidate in each])
+    save_output(weights.with_name(VERIFIER), lambda path: write_bytes(path, graph))
+    open_detector.cache_clear()
 
 
 @click.command()

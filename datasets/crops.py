@@ -57,6 +57,12 @@ class StagedCrop(NamedTuple):
 
 
 def staged_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> StagedCrop:
+    scene, camera = laid_out_crop(seed, side_px, realistic)
+    labels = [label_of(model, camera) for model in scene.models]
+    return StagedCrop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
+
+
+def laid_out_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> tuple[Scene, Camera]:
     """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical."""
     scene = empty_table(seed, Mat(width_in=MAT_IN, depth_in=MAT_IN), realistic, visible_edge=False)
     chance = scene.chance
@@ -67,8 +73,7 @@ def staged_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True)
         left, near, right, far = MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
         scene.ground = scene.ground._replace(edges=(left, near, right, far))
     _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
-    labels = [label_of(model, camera) for model in scene.models]
-    return StagedCrop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
+    return scene, camera
 
 
 def crop_camera(chance: Chance, side_px: int, span: float) -> Camera:

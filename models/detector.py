@@ -21,7 +21,7 @@ from .parameters import Parameters
 from .sessions import GPU_PROVIDERS, on_each_core, open_session, provided_gpus
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "bases"
-INSPECTOR, SCENE_HEAD = "inspector.onnx", "scene.onnx"
+INSPECTOR, SCENE_HEAD, VERIFIER = "inspector.onnx", "scene.onnx", "verifier.onnx"
 STRIDE_PX = 32
 PADDING_GREY = 114
 SAME_SCORE, SAME_PX = 0.03, 2.0
@@ -37,6 +37,7 @@ class Detector:
     parameters: Parameters
     inspector: Path
     scene_head: Path
+    verifier: Path
     """The weights of the networks that go with it."""
 
     @property
@@ -109,15 +110,15 @@ def _agree(one: Run, other: Run) -> bool:
     return bool(gaps[SCORES].max() <= SAME_SCORE and gaps.max() <= SAME_PX)
 
 
-def _companions(weights: Path) -> tuple[Parameters, Path, Path]:
+def _companions(weights: Path) -> tuple[Parameters, Path, Path, Path]:
     """Those beside the weights, or else the shipped ones."""
     owns = {"bases.json": weights.with_suffix(".json")} | {
-        name: weights.with_name(name) for name in (INSPECTOR, SCENE_HEAD)
+        name: weights.with_name(name) for name in (INSPECTOR, SCENE_HEAD, VERIFIER)
     }
-    parameters, inspector, head = (
+    parameters, inspector, head, verifier = (
         own if own.is_file() else SHIPPED_WEIGHTS.with_name(name) for name, own in owns.items()
     )
-    return read_stored(Parameters, parameters), inspector, head
+    return read_stored(Parameters, parameters), inspector, head, verifier
 
 
 def _has_gpu_extra() -> bool:

@@ -83,7 +83,8 @@ def in_scene(table: RenderedTable, detector: Detector) -> tuple[RenderedTable, l
     finder.segment(table.camera, table.box_in)
     if finder.scene is None:
         raise Refusal(" ".join(note.reason for note in finder.notes))
-    candidates = finder.fitter(table.camera).candidates(finder.detections(table.camera, table.box_in), ())
+    fitter = replace(finder.fitter(table.camera), verify=None)
+    candidates = fitter.candidates(finder.detections(table.camera, table.box_in), ())
     return table, without_overlaps([footprint for footprint in candidates if not footprint.is_hull])
 
 

@@ -98,6 +98,7 @@ def test_one_command_makes_every_file_that_a_scan_needs(fine_tuned, tmp_path):
     )
     detector = open_detector("cpu", folder / "bases.onnx")
     assert (detector.inspector, detector.scene_head) == (folder / "inspector.onnx", folder / "scene.onnx")
+    assert detector.verifier == folder / "verifier.onnx"
     assert detector.parameters != open_detector("cpu").parameters
     assert detector.parameters.is_model.weights["score"] > 0
 

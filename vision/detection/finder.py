@@ -28,6 +28,7 @@ from ...models.detector import Detector, open_detector
 from ...models.inspector import inspect
 from ...models.proposals import DRAWN_SIZE, Proposals, unit_rims
 from ...models.scene import open_scene_network
+from ...models.verifier import close_picture, verify
 from ..fitting.fit import Fitter
 from ..fitting.footprints import Footprint, centres_in
 from ..fitting.inspection import Inspect, inspected
@@ -155,7 +156,14 @@ class Finder:
 
     def fitter(self, camera: Camera, knows_scale: bool = True) -> Fitter:
         inspector = self.inspector(camera, knows_scale)
-        return Fitter(self.pyramid.level(0), camera, inspector, self.detector.parameters, self.scene)
+        verifier = partial(self._verified, camera)
+        return Fitter(self.pyramid.level(0), camera, inspector, self.detector.parameters, self.scene, verifier)
+
+    def _verified(self, camera: Camera, footprints: Sequence[Footprint]) -> Floats:
+        if isinstance(network := open_scene_network(self.detector.scene_head, self.detector.device), Refusal):
+            raise network
+        pictures = (close_picture(self.pyramid, camera, each.centre_in, each.length_in) for each in footprints)
+        return verify(network, self.detector.verifier, pictures)
 
     def measure(self, camera: Camera) -> BaseOutlines:
         """Sizes are the inspector's. Shapes are also the detector's, which does not lean towards the camera given."""

@@ -22,6 +22,7 @@ from .footprints import Footprint, believe, centres_in, column
 from .inspection import Inspect, inspected, refine
 from .scoring import DOUBTFUL, DOUBTFUL_IN_SCENE, SURE, model_features, part_overlaps, without_overlaps
 from .sizes import NEXT_SIZE, choose_sizes
+from .verification import Verify, reconsider
 
 PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
 """However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
@@ -38,6 +39,7 @@ class Fitter:
     inspect: Inspect
     parameters: Parameters
     scene: Segmentation | None = None
+    verify: Verify | None = None
     is_on_terrain: bool = False
     """Whether the camera's origin is on a piece's top, where it counts for nothing that a figure looks like scenery."""
 
@@ -53,6 +55,8 @@ class Fitter:
             based = [footprint for footprint in footprints if not footprint.is_hull]
             if not self.is_on_terrain:
                 believe(based, scene_features(based, self.scene, self.camera), self.parameters.is_model_in_scene)
+                if self.verify:
+                    reconsider(based, self.verify)
             for each in based:  # a monster can pass for scenery, so a clear base is at least offered
                 if each.score > CLEAR and each.context_score > POSSIBLE:
                     each.belief = max(each.belief, DOUBTFUL_IN_SCENE)
