@@ -48,6 +48,12 @@ def test_it_settles_only_round_bases_that_are_in_doubt(odds, is_model):
     assert [each.belief for each in footprints[2:]] == [0.99, 0.02, 0.6]
 
 
+def test_a_vague_opinion_costs_no_model():
+    footprint = SimpleNamespace(base=ROUND, belief=0.55)
+    reconsider([footprint], lambda _: np.array([-1.0]))
+    assert footprint.belief == pytest.approx(0.55)
+
+
 def test_in_a_crowd_the_closest_calls_are_verified():
     footprints = [SimpleNamespace(base=ROUND, belief=belief) for belief in [0.9] * MOST_VERIFIED + [0.5]]
     reconsider(footprints, lambda asked: np.full(len(asked), -5))

@@ -12,8 +12,9 @@ Verify: TypeAlias = Callable[[Sequence[Footprint]], Floats]
 """The verifier's log-odds for each."""
 UNDECIDED, MOST_VERIFIED = (0.15, 0.93), 60
 """Only beliefs between these are worth its time, and only so many of them, the most evenly balanced first."""
-SAY = 0.35
-"""The share of its log-odds that is added. It repeats much of what the scene network has said."""
+SAY, VAGUE = 0.35, 1.5
+"""The share of its log-odds that is added, since it repeats much of what the scene network has said. Log-odds nearer 0
+than the second are left out: it gives those to true models that are half hidden, or small for their base."""
 
 
 def reconsider(footprints: Sequence[Footprint], verify: Verify) -> None:
@@ -22,4 +23,4 @@ def reconsider(footprints: Sequence[Footprint], verify: Verify) -> None:
     unsure = [each for each in unsure if not isinstance(each.base, Rect)]
     unsure = sorted(unsure, key=lambda each: abs(each.belief - 0.5))[:MOST_VERIFIED]
     for footprint, odds in zip(unsure, verify(unsure), strict=True):
-        footprint.belief = float(logistic(logit(footprint.belief) + SAY * odds))
+        footprint.belief = float(logistic(logit(footprint.belief) + SAY * odds * (abs(odds) > VAGUE)))
