@@ -181,10 +181,10 @@ def train(
     else:
         weights = runs.train(folder, _plan(given, steps, device), device, _Reporter(device))
     if everything:
-        _train_inspector(weights, inspector_steps)
+        _train_inspector(weights, inspector_steps, device)
         _train_scene(weights, views, device)
-        _train_verifier(weights, VERIFIER_SCENES_A_VIEW * views)
-        _fit(weights, tables, 0, "auto")
+        _train_verifier(weights, views, device)
+        _fit(weights, tables, 0, device)
     if as_json:
         print_json({"weights": str(weights)})
     else:
@@ -197,11 +197,11 @@ def _check_training_packages() -> None:
         raise Refusal('Training needs the train extra: pip install ".[train]".')
 
 
-def _train_inspector(weights: Path, steps: int) -> None:
+def _train_inspector(weights: Path, steps: int, device: str) -> None:
     from ..models.detector import INSPECTOR, open_detector
     from ..models.training.inspector_run import train_inspector
 
-    losses = train_inspector(weights.with_name(INSPECTOR), open_detector("auto", weights), steps)
+    losses = train_inspector(weights.with_name(INSPECTOR), open_detector(device, weights), steps)
     for _ in _with_bar(losses, steps, "Training the inspector"):
         pass
     open_detector.cache_clear()
@@ -220,8 +220,8 @@ def train_scene(weights: Path, views: int, device: str, as_json: bool) -> None:
     from ..models.training.runs import training_device
 
     open_detector("cpu", weights)
-    path = _train_scene(weights, views, training_device(device))
-    _train_verifier(weights, VERIFIER_SCENES_A_VIEW * views)
+    path = _train_scene(weights, views, device := training_device(device))
+    _train_verifier(weights, views, device)
     if as_json:
         print_json({"scene": str(path)})
     else:
@@ -241,12 +241,13 @@ def _train_scene(weights: Path, views: int, device: str) -> Path:
     return path
 
 
-def _train_verifier(weights: Path, scenes: int) -> None:
+def _train_verifier(weights: Path, views: int, device: str) -> None:
     from ..core.files import write_bytes
     from ..models.detector import VERIFIER, open_detector
     from ..models.training.verifier_run import candidates, trained_verifier
 
-    found = _with_bar(candidates(open_detector("auto", weights), scenes), scenes, "Rendering for the verifier")
+    scenes = VERIFIER_SCENES_A_VIEW * views
+    found = _with_bar(candidates(open_detector(device, weights), scenes), scenes, "Rendering for the verifier")
     graph = trained_verifier([candidate for each in found for candidate in each])
     save_output(weights.with_name(VERIFIER), lambda path: write_bytes(path, graph))
     open_detector.cache_clear()
