@@ -6,33 +6,27 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from ..calibration.camera import Camera
 from ..calibration.orthophoto import Pyramid
 from ..core.arrays import Floats, Pixels
 from .backbone import PATCH_PX
-from .detector import PADDING_GREY
+from .redrawing import redrawn
 from .scene import SceneNetwork
 from .sessions import open_session
 
 PATCHES, BASE_PX, MIDDLE_UP = 7, 38, 0.35
 """Along a picture's side; the base's length in it; and how far above the base its middle is, in that length."""
 SIDE_PX = PATCHES * PATCH_PX
-_CORNERS = np.array([(0, 0), (SIDE_PX, 0), (0, SIDE_PX)], np.float32)
 
 
 def close_picture(photo: Pyramid, camera: Camera, centre_in: Floats, length_in: float) -> Pixels:
     """Of a base and what stands on it: upright, and as large whatever the base's size."""
     middle_in = np.append(centre_in, MIDDLE_UP * length_in)
-    focal_px = BASE_PX / length_in * math.dist(middle_in, camera.eye_in)
+    focal_px = BASE_PX / length_in * math.dist((*centre_in, 0), camera.eye_in)
     view = Camera.looking_at(middle_in, camera.eye_in, (SIDE_PX, SIDE_PX), focal_px, up=(0, 0.02, 1))
-    corners_px = np.nan_to_num(camera.to_photo(view.eye_in + view.rays(_CORNERS.astype(float))))
-    level = int(math.log2(max(1, math.dist(*corners_px[:2]) / SIDE_PX)) + 0.35)
-    to_photo = cv2.getAffineTransform(_CORNERS, ((corners_px + 0.5) / 2**level - 0.5).astype(np.float32))
-    how = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(photo.level(level), to_photo, view.size_px, flags=how, borderValue=(PADDING_GREY,) * 3)
+    return redrawn(photo, camera, view)
 
 
 def verify(network: SceneNetwork, weights: Path, pictures: Iterable[Pixels]) -> Floats:

@@ -24,7 +24,7 @@ from .augmentation import through_cameras
 from .export import traced_to_onnx
 from .scene_run import CHANNELS
 
-FAINTEST, LEAST_PX, MARGIN_PX, MOST_IN_A_SCENE = 0.04, 16, 25, 12
+LEAST_SCORE, LEAST_PX, MARGIN_PX, MOST_IN_A_SCENE = 0.04, 16, 25, 12
 ON_THE_BASE, OFF_THE_BASE, SIZE_RATIOS = 0.28, 0.42, (0.6, 1.5)
 """In the true base's widths. A detection between the first two, or of a size outside the last, teaches nothing."""
 TRUE_SHARES = (0.8, 0.9), (0.7, 0.15)
@@ -55,7 +55,7 @@ def _candidates_in(detector: Detector, network: SceneNetwork, number: int) -> li
     planes = torch.from_numpy(traced(scene, camera, samples=2)[0]).permute(2, 0, 1)[None] / 255
     filmed = through_cameras(planes, torch.Generator().manual_seed(number))[0]
     photo = Pyramid((filmed * 255).byte().permute(1, 2, 0).contiguous().numpy())
-    [found] = detector.find([photo.level(0)], FAINTEST)
+    [found] = detector.find([photo.level(0)], LEAST_SCORE)
     is_inside = (abs(found.centres - SIDE_PX / 2) < SIDE_PX / 2 - MARGIN_PX).all(axis=1)
     found = found[is_inside & (found.kinds == 0) & (found.lengths > LEAST_PX)]
     on_table, labels = found.mapped(camera.to_table), [label_of(model, camera) for model in scene.models]

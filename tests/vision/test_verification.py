@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tapeless.calibration.orthophoto import Pyramid
@@ -28,6 +28,9 @@ ROUND = Round(diameter_mm=32)
 
 
 @given(st.floats(0, 55), st.floats(0, 360), st.floats(25, 120))
+@example(53, 1, 96)
+@example(0, 2, 116)
+@example(55, 316, 120)
 def test_any_base_is_shown_at_one_size_below_the_middle(lean_deg, turn_deg, size_mm):
     camera, pixels = close_up((15, 11), 20, lean_deg, turn_deg, (1200, 900)), np.zeros((900, 1200, 3), np.uint8)
     rim_px = camera.to_photo(outline_in(Round(diameter_mm=size_mm), 16, 12, 0))

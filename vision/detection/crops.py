@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise, product
 
-import cv2
 import numpy as np
 
 from ...calibration.camera import Camera
-from ...calibration.orthophoto import Pyramid
-from ...core.arrays import Floats, Ints, Pixels
-from ...models.detector import PADDING_GREY, STRIDE_PX
+from ...core.arrays import Floats, Ints
+from ...models.detector import STRIDE_PX
 
-TILE_PX, MESH_PX = 560, 16
+TILE_PX = 560
 UPRIGHT_FROM_DEG, UPRIGHT_TILES_FROM_DEG = 25, 38
 """In the training pictures, figures seen at more than the first lean stand upright. Turning a tile to stand them so
 can double its pixels, so it is put off."""
@@ -22,20 +20,6 @@ USUAL_IN = 1.1
 """Small bases that are wider than this need fewer pixels to the inch."""
 MARGIN_IN, FIGURE_IN = 0.7, 1.2
 MOST_LEAN_DEG = 78
-
-
-def redrawn(photo: Pyramid, camera: Camera, view: Camera) -> Pixels:
-    """The picture that `view`, at the place of the photo's `camera`, would take. Its sides are multiples of 16."""
-    width, height = view.size_px
-    across, down = ((np.arange(-1, side // MESH_PX + 1) + 0.5) * MESH_PX - 0.5 for side in (width, height))
-    mesh = camera.to_photo(view.eye_in + view.rays(np.stack(np.meshgrid(across, down), axis=-1)))
-    row, column = len(down) // 2, len(across) // 2
-    shrink = np.linalg.norm(mesh[row, column] - mesh[row, column - 1]) / MESH_PX
-    level = max(0, int(math.log2(shrink) + 0.35)) if shrink > 0 else 0
-    mesh = np.nan_to_num((mesh + 0.5) / 2**level - 0.5, nan=-1e4).astype(np.float32)
-    places = cv2.resize(mesh, None, fx=MESH_PX, fy=MESH_PX)[MESH_PX:-MESH_PX, MESH_PX:-MESH_PX]
-    how = cv2.INTER_CUBIC if shrink < 0.9 else cv2.INTER_LINEAR
-    return cv2.remap(photo.level(level), places[..., 0], places[..., 1], how, borderValue=(PADDING_GREY,) * 3)
 
 
 def tile_views(camera: Camera, box_in: Floats, px_per_in: float) -> Iterator[Camera]:

@@ -13,7 +13,8 @@ from ...calibration.solver import NO_POINTS
 from ...core.arrays import Floats, Mask, Pixels
 from ...models.detections import CERTAIN, CLEAR, FAINT, FAINTEST, POSSIBLE, PROBABLE, Detections
 from ...models.detector import Detector
-from .crops import SIZE_STEPS_IN, crop_views, redrawn, tile_views
+from ...models.redrawing import redrawn
+from .crops import SIZE_STEPS_IN, crop_views, tile_views
 from .exposure import with_full_contrast
 from .saliency import salient_places
 
