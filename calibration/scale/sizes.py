@@ -29,6 +29,8 @@ ODD_SHARE, ODD_SPAN = 0.3, 2.5
 SETTLED_SIGMA, PLAIN = 0.02, 0.85
 FIGURE_WIDTHS = 1.3
 TAP_SIGMA_WIDTHS = 0.28
+MISREAD_DENSITY = 0.04
+"""What is added, by its faintness, to an outline's likeness to any group. A faint one may be only part of a base."""
 NEIGHBOUR_ODDS, NEIGHBOUR_WIDTHS, LONER_ODDS = 0.02, 1.6, 0.003
 """The odds that a tap is on a model that was not found: for each neighbour this near, that it is like that one;
 and that it is like none."""
@@ -124,7 +126,8 @@ class Sizing:
         # One that is poorly seen may be of a group that it has not joined.
         unlike = (sizes[:, None] - self.group_sizes) / np.hypot(outlines.size_sigmas, 0.02)[:, None]
         company = 0.1 + np.exp(-((np.linalg.norm(feet[:, None] - feet, axis=2) / np.exp(sizes) / UNIT_WIDTHS) ** 2))
-        belongs = student(unlike) * ((company * outlines.scores**4) @ (self.bases.shares > 0).T)
+        misread = MISREAD_DENSITY * (1 - outlines.scores[:, None])
+        belongs = (student(unlike) + misread) * ((company * outlines.scores**4) @ (self.bases.shares > 0).T)
         belongs /= belongs.sum(axis=1, keepdims=True)
         chances = np.zeros((len(self.named), len(self.counts)))
         for row, tap in zip(chances, self.named, strict=True):

@@ -65,6 +65,17 @@ def test_a_tap_says_nothing_of_the_other_bases():
     assert np.median(shares_off(calibration, CLOSE)[0]) < 0.02
 
 
+def test_a_tap_on_a_faint_part_of_a_base_is_asked_again():
+    with pytest.raises(OpenScale) as asked:
+        scanned(CLOSE, "25" + ",32" * 11, first_score=0.7, named_bases=tap(CLOSE, "32"))
+    assert asked.value.code == "tap_fits_twice"
+
+
+def test_a_tap_on_a_faint_leader_still_gives_the_scale():
+    calibration = scanned(CLOSE, "40" + ",32" * 11, first_score=0.7, named_bases=tap(CLOSE, "40"))
+    assert np.median(shares_off(calibration, CLOSE)[0]) < 0.02
+
+
 def test_the_error_grows_away_from_the_bases_and_without_a_focal_length():
     known, unknown = (scanned(CLOSE, "25", knows_focal=each, named_bases=tap(CLOSE, "25")) for each in (True, False))
     middle, far = known.error_in(known.camera.to_table(CLOSE.to_photo([(15, 11), (30, 29)])))

@@ -79,10 +79,10 @@ def judged(calibration, camera, middle_in=None, within_in=10):
     return abs(ours_far - far)[far < within_in], calibration.error_in(ours)[far < within_in]
 
 
-def located(photo, outlines=(), **said):
+def located(photo, outlines=(), first_score=0.99, **said):
     """By `locate`, with the networks' part played by some outlines."""
     photo = photo if isinstance(photo, Photo) else Photo(photo)
-    return locate(photo, Given(outlines), Setup(**said).for_photo(photo)).calibration
+    return locate(photo, Given(outlines, first_score), Setup(**said).for_photo(photo)).calibration
 
 
 def advice_of(calibration):

@@ -21,12 +21,12 @@ def outlines_of(camera, sizes, places_in, seed=0):
 
 
 class Given:
-    """A `BaseFinder` that finds the outlines that it is given."""
+    """A `BaseFinder` that finds the outlines that it is given. `first_score` is of the first of them."""
 
-    def __init__(self, outlines=()):
+    def __init__(self, outlines=(), first_score=0.99):
         ends, kinds = np.reshape([each[0] for each in outlines], (-1, 2, 2, 2)), [each[1] for each in outlines]
-        sigmas = np.full(len(kinds), SIGMA)
-        self.outlines = BaseOutlines(ends, np.array(kinds, int), sigmas, sigmas, sigmas * 0 + 0.99, (0.01, 0.02, 0.005))
+        sigmas, scores = np.full(len(kinds), SIGMA), np.where(np.arange(len(kinds)), 0.99, first_score)
+        self.outlines = BaseOutlines(ends, np.array(kinds, int), sigmas, sigmas, scores, (0.01, 0.02, 0.005))
 
     def glance(self):
         return self.outlines
