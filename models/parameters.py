@@ -10,6 +10,9 @@ from pydantic import Field
 from ..core.arrays import Floats
 from ..core.records import Record
 
+CLUTTER = 2.0
+"""Each false candidate counts this many times: a real table holds more things that look like models than a render."""
+
 
 class Regression(Record):
     """A logistic one."""

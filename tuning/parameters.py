@@ -12,7 +12,7 @@ from ..core.bases import Rect
 from ..core.refusal import Refusal
 from ..models.detections import CERTAIN, CLEAR, LIKELY, UNLIKELY, Detections
 from ..models.detector import Detector
-from ..models.parameters import Parameters, Regression, logit
+from ..models.parameters import CLUTTER, Parameters, Regression, logit
 from ..vision.fitting.footprints import Footprint, centres_in
 from ..vision.fitting.inspection import error_growths
 from ..vision.fitting.scoring import SURE, without_overlaps
@@ -24,8 +24,6 @@ SCORE_STEPS = (UNLIKELY, LIKELY, CLEAR, CERTAIN, 0.985)
 RAYLEIGH_MEDIAN = 1.177
 RIDGE = 3.0
 """The weight of the squares of a regression's weights, against the log-likelihood."""
-CLUTTER = 2.0
-"""Each false candidate counts this many times: a real table holds more things that look like models than a render."""
 UNFAMILIAR, DRAWS = 2.5, 4
 """The noise, in log-odds, added to a belief before the scene network's say is fitted, and how often it is drawn.
 The detector has seen only renders, so it errs more on photos than here, and the pretrained backbone does not."""

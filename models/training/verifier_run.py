@@ -18,6 +18,7 @@ from ...datasets.crops import SIDE_PX, laid_out_crop, spot_in_view
 from ...datasets.labels import label_of
 from ...datasets.photography import traced
 from ..detector import Detector
+from ..parameters import CLUTTER
 from ..scene import SceneNetwork, open_scene_network
 from ..verifier import PATCHES, close_picture
 from .augmentation import through_cameras
@@ -30,8 +31,6 @@ ON_THE_BASE, OFF_THE_BASE, SIZE_RATIOS = 0.28, 0.42, (0.6, 1.5)
 TRUE_SHARES = (0.8, 0.9), (0.7, 0.15)
 """By the detector's score, the share of true bases that is kept. The clear ones are many, and easy."""
 NARROWED, HIDDEN, EPOCHS, BATCH, RATE, WEIGHT_DECAY = 8, 16, 6, 128, 0.002, 0.2
-FALSE_WEIGHT = 2.0
-"""A real table holds more things that look like models than a render."""
 
 
 class Candidate(NamedTuple):
@@ -109,7 +108,7 @@ def trained_verifier(lessons: Sequence[Candidate]) -> bytes:
     for numbers in torch.randint(len(lessons), (steps, BATCH)).tolist():
         odds = head(torch.stack([lessons[number].features for number in numbers]).float())
         truths = torch.tensor([float(lessons[number].is_model) for number in numbers])
-        loss = functional.binary_cross_entropy_with_logits(odds, truths, pos_weight=torch.tensor(1 / FALSE_WEIGHT))
+        loss = functional.binary_cross_entropy_with_logits(odds, truths, pos_weight=torch.tensor(1 / CLUTTER))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
