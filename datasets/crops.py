@@ -93,7 +93,7 @@ def spot_in_view(chance: Chance, camera: Camera) -> Floats:
     return point(x_in, y_in) * MM_PER_IN
 
 
-def _add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
+def add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
     """Perhaps none. They go on an empty table, so that there is room for them."""
     chance = scene.chance
     if chance.odds(REGIMENT_ODDS):
@@ -121,7 +121,7 @@ def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
 
     armies, ranked = [new_army(scene, SIDES[0]) for _ in range(3)], chance.odds(0.45)
     if scene.realistic:
-        _add_hard_cases(scene, spot)
+        add_hard_cases(scene, spot)
     if scene.realistic and chance.odds(LONERS_ODDS):
         for _ in some(0, 6, 1):
             print_wreckage(scene, spot())

@@ -12,6 +12,7 @@ from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
 from .armies import random_troops
 from .clutter import place_beside, place_clutter
+from .crops import add_hard_cases
 from .photography import Shot, jpeg_bytes, through_sensor, traced
 from .scene import SIDES, Scene
 from .solids import point
@@ -51,6 +52,8 @@ def _fill(scene: Scene, camera: Camera, square_inches: float) -> None:
     def spot() -> Floats:
         return point(*camera.to_table([chance.uniform(25, SIDE_PX - 25), chance.uniform(45, SIDE_PX - 25)])) * MM_PER_IN
 
+    for _ in range(2 * scene.realistic):
+        add_hard_cases(scene, spot)
     add_terrain(scene, [new_army(scene, SIDES[0])], chance.pick(0, 0, 1, 1, 2), spot)
     for _ in range(chance.randint(0, units // 5 + 1)):
         place_based_scenery(scene, spot())
