@@ -20,6 +20,8 @@ LOG_SCALES = np.arange(-1.6, 1.6, STEP)
 COMMONNESS = {"25": 24, "32": 24, "40": 14, "28.5": 5, "50": 5, "30": 4, "60": 4, "20": 1.5}
 COMMONNESS |= {"20x20": 5, "25x25": 6, "25x50": 4, "40x40": 3, "35x60oval": 3, "42x75oval": 3}
 """Against 1 for any other size."""
+NAMED_COMMONNESS = 14
+"""The least for a size that a tap names. However rare elsewhere, it is in play here."""
 LISTED_SHARE = 0.98
 """Of the bases in play, where the player has listed sizes."""
 SMALL_SIGMA, LARGE_SIGMA, LARGE_FROM_MM = 0.012, 0.025, 36
@@ -103,6 +105,8 @@ class Sizing:
     def chances(self) -> Floats:
         """(groups, sold + 1, scales): the joint chance of each group's size and its measure. Last is any odd size."""
         common = np.array([COMMONNESS.get(base_name(base), 1.0) for base in self.sold])
+        named = [self._index(tap.base) for tap in self.named]
+        common[named] = np.maximum(common[named], NAMED_COMMONNESS)
         if listed := {size_key(base) for base in self.listed}:
             is_listed = np.array([size_key(base) in listed for base in self.sold])
             common = common / common.sum() * (1 - LISTED_SHARE) + is_listed / len(listed)

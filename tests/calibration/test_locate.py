@@ -65,9 +65,10 @@ def test_a_tap_says_nothing_of_the_other_bases():
     assert np.median(shares_off(calibration, CLOSE)[0]) < 0.02
 
 
-def test_a_tap_on_a_faint_part_of_a_base_is_asked_again():
+@pytest.mark.parametrize(("part", "whole"), [("25", "32"), ("32x16", "40x20")])
+def test_a_tap_on_a_faint_part_of_a_base_is_asked_again(part, whole):
     with pytest.raises(OpenScale) as asked:
-        scanned(CLOSE, "25" + ",32" * 11, first_score=0.7, named_bases=tap(CLOSE, "32"))
+        scanned(CLOSE, part + f",{whole}" * 11, first_score=0.7, named_bases=tap(CLOSE, whole))
     assert asked.value.code == "tap_fits_twice"
 
 

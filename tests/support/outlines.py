@@ -10,7 +10,8 @@ SIGMA = 0.012
 
 def outlines_of(camera, sizes, places_in, seed=0):
     """The `sizes` take turns. Each outline is its ends in pixels and its kind, and is a little out of shape."""
-    random, bases, outlines = np.random.default_rng(seed), parse_bases(sizes), []
+    random, outlines = np.random.default_rng(seed), []
+    bases = [base for size in sizes.split(",") for base in parse_bases(size)]  # a whole list loses its repeats
     for number, place in enumerate(places_in):
         base = bases[number % len(bases)]
         turn = np.linalg.qr(random.normal(size=(2, 2)))[0]
