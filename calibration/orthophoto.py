@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Mask, Pixels
 from .camera import Camera
+from .mesh import Mesh
 
 MESH_PX = 8
 FINEST_PX, COARSEST_PX = 0.7, 7.0
@@ -61,24 +62,18 @@ class Pyramid:
 
     def redrawn(self, camera: Camera, view: Camera) -> tuple[Pixels, Mask]:
         """The table's surface as `view` would see it, given that `camera` took this picture; and where it shows."""
-        width, height = view.size_px
-        across, down = ((np.arange(-1, side // MESH_PX + 2) + 0.5) * MESH_PX - 0.5 for side in (width, height))
-        mesh_in = view.to_table(np.stack(np.meshgrid(across, down), axis=-1))
-        mesh, usable = np.nan_to_num(camera.to_photo(mesh_in), nan=-1e4), is_usable(camera, mesh_in)
-        areas = abs(np.linalg.det(np.stack([np.gradient(mesh, MESH_PX, axis=axis) for axis in (0, 1)], axis=-1)))
+        mesh = Mesh(view.size_px, MESH_PX)
+        nodes_in = view.to_table(mesh.nodes_px)
+        nodes, usable = np.nan_to_num(camera.to_photo(nodes_in), nan=-1e4), is_usable(camera, nodes_in)
+        areas = abs(np.linalg.det(np.stack([np.gradient(nodes, MESH_PX, axis=axis) for axis in (0, 1)], axis=-1)))
         levels = (np.log2(np.clip(areas, 1, 4**6)) / 2 + 0.3).astype(np.uint8)
-
-        def spread_out(nodes: Pixels, how: int) -> Pixels:
-            enlarged = cv2.resize(nodes, None, fx=MESH_PX, fy=MESH_PX, interpolation=how)
-            return enlarged[MESH_PX : MESH_PX + height, MESH_PX : MESH_PX + width]
-
-        drawn = np.zeros((height, width, *self._levels[0].shape[2:]), np.uint8)
-        level_at = spread_out(levels, cv2.INTER_NEAREST)
+        level_at = mesh.spread(levels, cv2.INTER_NEAREST)
+        drawn = np.zeros((*level_at.shape, *self._levels[0].shape[2:]), np.uint8)
         for level in np.unique(levels[usable]).tolist():
-            places = spread_out(((mesh + 0.5) / 2**level - 0.5).astype(np.float32), cv2.INTER_LINEAR)
+            places = mesh.spread(((nodes + 0.5) / 2**level - 0.5).astype(np.float32))
             part = cv2.remap(self.level(level), places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
             cv2.copyTo(part, (level_at == level).view(np.uint8), drawn)
-        return drawn, spread_out(usable.view(np.uint8) * np.uint8(255), cv2.INTER_LINEAR) == 255
+        return drawn, mesh.spread(usable.view(np.uint8) * np.uint8(255)) == 255
 
 
 def grey_of(pixels: Pixels) -> Pixels:

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from ...calibration.camera import Camera
+from ...calibration.mesh import Mesh
 from ...core.arrays import Floats, Mask, Pixels
 
 PX_PER_IN = 28
@@ -57,10 +58,10 @@ class Parallax:
 
 def _flattened(pixels: Pixels, camera: Camera, low_in: Floats, high_in: Floats, z_in: float) -> Pixels:
     """In log brightness. What the photo does not show is `UNSEEN`."""
-    across, away = (np.arange(-1, side * PX_PER_IN // MESH_PX + 2) for side in high_in - low_in)
-    mesh = low_in + ((np.stack(np.meshgrid(across, away), axis=-1) + 0.5) * MESH_PX - 0.5) / PX_PER_IN
-    mesh = np.nan_to_num(camera.to_photo(np.insert(mesh, 2, z_in, axis=-1)), nan=-1e4).astype(np.float32)
-    places = cv2.resize(mesh, None, fx=MESH_PX, fy=MESH_PX)[MESH_PX:-MESH_PX, MESH_PX:-MESH_PX]
+    width, height = (int(side * PX_PER_IN // MESH_PX + 1) * MESH_PX for side in high_in - low_in)
+    mesh = Mesh((width, height), MESH_PX)
+    nodes_in = np.insert(low_in + mesh.nodes_px / PX_PER_IN, 2, z_in, axis=-1)
+    places = mesh.spread(np.nan_to_num(camera.to_photo(nodes_in), nan=-1e4).astype(np.float32))
     flat = cv2.remap(pixels, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     light = cv2.GaussianBlur(cv2.log(flat.astype(np.float32) + 20), (0, 0), 0.8)
     light[cv2.inRange(places, (0, 0), camera.size_px) == 0] = UNSEEN

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ...calibration.camera import Camera
+from ...calibration.mesh import Mesh
 from ...core.arrays import Floats, Mask
 from ..top_view import TopView
 
@@ -46,8 +47,7 @@ def _lines_of(camera: Camera, view: Camera, axis: int) -> tuple[Floats, Floats]:
     along, across = (np.linspace(0, camera.size_px[a] - 1, n) for a, n in ((1 - axis, SAMPLES), (axis, LINES)))
     in_frame = np.stack(np.meshgrid(along, across)[:: 1 if axis else -1], axis=-1)
     samples = np.nan_to_num(view.to_photo(camera.to_table(in_frame)), nan=-1).clip(-1, 10_000)
-    cells = [side // MESH_PX for side in view.size_px]
-    mesh = np.meshgrid(*((np.arange(n) + 0.5) * side / n - 0.5 for n, side in zip(cells, view.size_px, strict=True)))
-    lines = camera.to_photo(view.to_table(np.stack(mesh, axis=-1)))[..., axis] * (LINES - 1) / across[-1]
-    lines = cv2.resize(np.nan_to_num(lines).clip(-LINES, 2 * LINES), view.size_px)
+    mesh = Mesh(view.size_px, MESH_PX)
+    lines = camera.to_photo(view.to_table(mesh.nodes_px))[..., axis] * (LINES - 1) / across[-1]
+    lines = mesh.spread(np.nan_to_num(lines).clip(-LINES, 2 * LINES))
     return samples.astype(np.float32), np.dstack([lines, np.zeros_like(lines)]).astype(np.float32)
