@@ -27,7 +27,7 @@ from ...models.detections import CERTAIN, CLEAR, LIKELY, POSSIBLE, PROBABLE, RAY
 from ...models.detector import Detector, open_detector
 from ...models.inspector import inspect
 from ...models.proposals import DRAWN_SIZE, Proposals, unit_rims
-from ...models.scene import open_scene_network
+from ...models.scene import SceneNetwork, open_scene_network
 from ...models.verifier import close_picture, verify
 from ..fitting.fit import Fitter
 from ..fitting.footprints import Footprint, centres_in
@@ -62,6 +62,7 @@ class Finder:
         self.named: Sequence[NamedBase] = ()
         self.scene: Segmentation | None = None
         """Once `segment` has run, on a computer that has the scene network."""
+        self._network: SceneNetwork | None = None
         self.notes: tuple[Advice, ...] = ()
         self._is_joined = False
 
@@ -146,6 +147,7 @@ class Finder:
         if isinstance(network := open_scene_network(self.detector.scene_head, self.detector.device), Refusal):
             self.notes = (Advice.of("no_scene_network", cause=str(network)),)
             return
+        self._network = network
         with under_way("scan", self.photo.name or "", None) as work:
             if self._found:
                 work.found_px = (
@@ -156,12 +158,10 @@ class Finder:
 
     def fitter(self, camera: Camera, knows_scale: bool = True) -> Fitter:
         inspector = self.inspector(camera, knows_scale)
-        verifier = partial(self._verified, camera)
+        verifier = partial(self._verified, self._network, camera) if self._network else None
         return Fitter(self.pyramid.level(0), camera, inspector, self.detector.parameters, self.scene, verifier)
 
-    def _verified(self, camera: Camera, footprints: Sequence[Footprint]) -> Floats:
-        if isinstance(network := open_scene_network(self.detector.scene_head, self.detector.device), Refusal):
-            raise network
+    def _verified(self, network: SceneNetwork, camera: Camera, footprints: Sequence[Footprint]) -> Floats:
         pictures = (close_picture(self.pyramid, camera, each.centre_in, each.length_in) for each in footprints)
         return verify(network, self.detector.verifier, pictures)
 
