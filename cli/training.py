@@ -29,8 +29,8 @@ Item = TypeVar("Item")
 TRAINING_PACKAGES = ("torch", "ultralytics", "safetensors", "onnx", "onnxslim")
 USUAL_STEPS, FINE_TUNING_STEPS = 10_000, 500
 GPU_BATCH, CPU_BATCH = 64, 8
-INSPECTOR_STEPS, SCENE_VIEWS, FITTING_TABLES = 17_000, 1500, 54
-VERIFIER_SCENES_A_VIEW = 5
+INSPECTOR_STEPS, SCENE_VIEWS, FITTING_TABLES = 24_000, 3000, 54
+VERIFIER_SCENES_A_VIEW = 2.5
 REPORT_EVERY_S = 10
 
 training_device_option = click.option(
@@ -52,7 +52,7 @@ views_option = click.option(
     default=SCENE_VIEWS,
     show_default=True,
     help="How many close views the scene network learns from, with half as many wide ones. "
-    "Each takes 0.5 MB, or 1.7 MB on the CPU. The verifier learns from five times as many scenes.",
+    "Each takes 0.5 MB, or 1.7 MB on the CPU. The verifier learns from 2.5 times as many scenes.",
 )
 
 
@@ -246,7 +246,7 @@ def _train_verifier(weights: Path, views: int, device: str) -> None:
     from ..models.detector import VERIFIER, open_detector
     from ..models.training.verifier_run import candidates, trained_verifier
 
-    scenes = VERIFIER_SCENES_A_VIEW * views
+    scenes = round(VERIFIER_SCENES_A_VIEW * views)
     found = _with_bar(candidates(open_detector(device, weights), scenes), scenes, "Rendering for the verifier")
     graph = trained_verifier([candidate for each in found for candidate in each])
     save_output(weights.with_name(VERIFIER), lambda path: write_bytes(path, graph))

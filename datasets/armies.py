@@ -163,6 +163,13 @@ def hovering_troops(chance: Chance, army: Army) -> Troops:
     return replace(troops, lift=chance.uniform(10, 25 + size[0] / 2), flying_stand=chance.odds(0.6))
 
 
+def hero_troops(chance: Chance, army: Army) -> Troops:
+    """One figure that leaves much of its base bare, as a tree or a heap on a base does."""
+    base = Round(diameter_mm=chance.pick(32, 40, 40, 50, 50, 60))
+    troops = troops_on(chance, army, base, chance.pick(figures.soldier, figures.monster))
+    return replace(troops, scale=troops.scale * chance.uniform(0.6, 1))
+
+
 def _crowded(chance: Chance, troops: Troops, any_scale: bool) -> Troops:
     width, depth = troops.base.width_mm, troops.base.depth_mm
     if isinstance(troops.base, Rect) and width != depth:

@@ -10,7 +10,7 @@ from ..calibration.camera import Camera
 from ..core.arrays import Floats
 from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
-from .armies import random_troops
+from .armies import hero_troops, random_troops
 from .clutter import place_beside, place_clutter
 from .crops import add_hard_cases
 from .photography import Shot, jpeg_bytes, through_sensor, traced
@@ -24,7 +24,7 @@ SIDE_PX = 448
 PX_PER_IN = (24, 62)
 SAMPLES = 4
 SQUARE_INCHES_A_UNIT = 11
-REALISTIC_ODDS = 0.5
+REALISTIC_ODDS, HERO_ODDS = 0.5, 0.6
 _MAT_IN = 160
 
 
@@ -54,6 +54,8 @@ def _fill(scene: Scene, camera: Camera, square_inches: float) -> None:
 
     for _ in range(2 * scene.realistic):
         add_hard_cases(scene, spot)
+    if chance.odds(HERO_ODDS):
+        stand_loose(scene, hero_troops(chance, new_army(scene, SIDES[0])), spot(), chance.angle())
     add_terrain(scene, [new_army(scene, SIDES[0])], chance.pick(0, 0, 1, 1, 2), spot)
     for _ in range(chance.randint(0, units // 5 + 1)):
         place_based_scenery(scene, spot())

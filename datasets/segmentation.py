@@ -1,6 +1,7 @@
 """Square views of random club tables, with what each pixel shows: what the scene network learns from."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -12,15 +13,17 @@ from ..core.bases import outline_in
 from ..core.categories import CATEGORIES, FOOTPRINTS, TERRAIN_KINDS
 from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
+from .armies import random_troops
 from .club import place_kit, place_ornate_kit
 from .club_tables import furnish_club
 from .crops import MAT_IN, MIDDLE, crop_camera, spot_in_view
-from .scene import Piece, Prop, Scene
+from .scene import SIDES, Piece, Prop, Scene
 from .solids import ROUND, SPHERE, SQUARE, yaw
 from .staging import owners_of, stage
-from .tables import empty_table
+from .tables import empty_table, new_army
 from .terrain import place_platform
 from .tracer import trace
+from .units import stand_loose
 
 PX_PER_IN, WIDE_PX_PER_IN, CORE = (15, 56), (8, 30), 0.5
 UNDERFOOT_MM = 22
@@ -62,6 +65,10 @@ def _laid_out(number: int, side_px: int, is_wide: bool) -> tuple[Scene, Camera]:
         if scene.ground.holds(at := spot_in_view(chance, camera), 40):
             chance.pick(place_kit, place_kit, place_ornate_kit, place_ornate_kit, place_platform)(scene, at)
     furnish_club(scene, lambda: spot_in_view(chance, camera), square_feet, in_close_order=number % 5 == 4)
+    for _ in range(chance.randint(0, 4)):  # a figure with no unit about it otherwise passes for a token
+        if scene.ground.holds(at := spot_in_view(chance, camera), 30):
+            troops = random_troops(chance, new_army(scene, SIDES[0]), square=chance.odds(0.4), realistic=False)
+            stand_loose(scene, replace(troops, count=1), at, chance.angle())
     return scene, camera
 
 
