@@ -8,6 +8,7 @@ from support.tables import model, table
 from tapeless.core.refusal import Refusal
 from tapeless.core.table import Footing, Table
 from tapeless.vision.multiview.merging import merge_tables
+from tapeless.vision.tracking.evidence import Evidence
 
 
 def squad(letter, x_in, y_in, count=6, **fields):
@@ -55,6 +56,17 @@ def test_a_doubtful_model_is_confirmed_or_dropped(second, models):
 def test_a_doubtful_model_that_no_other_photo_shows_stays_doubtful():
     far_half = FAR.cropped(0, 750, (2000, 750))
     assert [each.id for each in merged((ARMIES, NEAR, {"faint": ["a1"]}), (ARMIES, far_half, {})).doubtful] == ["a1"]
+
+
+class Covered(Evidence):
+    def may_hide(self, model):
+        return True
+
+
+def test_a_doubtful_model_whose_place_is_covered_in_the_other_photo_stays_doubtful():
+    tables = [sighted(ARMIES, NEAR, faint=["a1"]), sighted(ARMIES, FAR, missed=["a1"])]
+    assert [each.id for each in merge_tables(tables, [NEAR, FAR], [Evidence(), Covered()]).doubtful] == ["a1"]
+    assert merge_tables(tables, [NEAR, FAR], [Covered(), Evidence()]).doubtful == ()
 
 
 def test_a_vague_model_that_the_other_photo_lacks_becomes_doubtful():

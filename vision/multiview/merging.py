@@ -21,7 +21,7 @@ from ..sightlines import everyone, lean_of, place_at, placed_at, places_in
 from ..terrain.standing import top_under
 from ..terrain.tops import on_tops
 from ..top_view import Shot
-from ..tracking.evidence import HandheldEvidence
+from ..tracking.evidence import Evidence, HandheldEvidence
 from ..tracking.still import LEAST_PARALLAX, LOWEST_IN, SAME_TOP_IN, SIGMAS_95, Pair, still_pairs
 from .contradictions import without_contradictions
 from .heights import with_heights
@@ -42,41 +42,44 @@ def merge_photos(views: Sequence[Searched], bases: Sequence[Base], terrain: Sequ
     tables = [on_tops(view, scan_level(view, bases, 0), terrain, bases) for view in counting_photos(views)]
     lone = [model for model in merge_tables(tables, cameras).models if model.seen_from_in is not None]
     tables = [_with_those_beyond(view, table, lone, bases) for view, table in zip(views, tables, strict=True)]
-    merged = merge_tables(tables, cameras)
-    if tops := _tops(merged, terrain):
+    if tops := _tops(merge_tables(tables, cameras), terrain):
         tables = [on_tops(view, table, [*terrain, *tops], bases) for view, table in zip(views, tables, strict=True)]
-        merged = merge_tables(tables, cameras)
-    known = merged.but(terrain=tuple(terrain))
     evidence = [
-        HandheldEvidence(Shot(finder.photo, calibration, finder.scene), None, known, everyone(table))
+        HandheldEvidence(
+            Shot(finder.photo, calibration, finder.scene), None, table.but(terrain=tuple(terrain)), everyone(table)
+        )
         for (finder, calibration), table in zip(views, tables, strict=True)
     ]
-    merged = without_contradictions(merged, evidence)
+    merged = without_contradictions(merge_tables(tables, cameras, evidence), evidence)
     photos = [(finder.photo.pixels, calibration.camera) for finder, calibration in views]
     return with_heights(merged.but(terrain=tuple(terrain)), photos)
 
 
-def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera]) -> Table:
+def merge_tables(tables: Sequence[Table], cameras: Sequence[Camera], photos: Sequence[Evidence] = ()) -> Table:
     """The geometry of `merge_photos`, on each photo's own table. The first one's ids are kept.
 
     What two photos find is a model, however doubtful each was. Where another photo shows the place and found nothing,
-    a doubtful one is dropped, one that was poorly seen becomes doubtful, and a clear one stays, marked faint.
+    one that was poorly seen becomes doubtful, and a clear one stays, marked faint. A doubtful one is dropped, unless
+    `photos` say that something may hide it.
     """
     merged = tables[0]
     for count, (other, camera) in enumerate(zip(tables[1:], cameras[1:], strict=True), 1):
         merged = _merge_two(merged, cameras[:count], other, camera)
 
-    def is_denied(model: Model) -> bool:
-        """Whether a photo from elsewhere shows its place, and yet one photo alone placed it."""
-        if model.seen_from_in is None:
-            return False
-        showing = [camera for camera in cameras if camera.sees(places_in([model]))[0]]
-        leans = [lean_of(model.but(seen_from_in=tuple(camera.eye_in))) for camera in showing]
-        return any(math.dist(lean, lean_of(model)) > LEAST_PARALLAX for lean in leans)
+    def deniers(model: Model) -> list[Evidence]:
+        """The photos from elsewhere that have its place in view, if one photo alone placed it."""
+        return [
+            photo
+            for camera, photo in zip(cameras, photos or [Evidence()] * len(cameras), strict=True)
+            if model.seen_from_in
+            and camera.sees(places_in([model]))[0]
+            and math.dist(lean_of(model.but(seen_from_in=tuple(camera.eye_in))), lean_of(model)) > LEAST_PARALLAX
+        ]
 
-    denied = {m.id: with_doubt(m, "faint") for m in merged.models if is_denied(m)}
+    denied = {m.id: with_doubt(m, "faint") for m in merged.models if deniers(m)}
     weak = [model.but(unit=None) for model in denied.values() if _is_weak(model)]
-    merged = without(merged, (model.id for model in (*weak, *filter(is_denied, merged.doubtful))))
+    absent = [model for model in merged.doubtful if not all(photo.may_hide(model) for photo in deniers(model))]
+    merged = without(merged, (model.id for model in (*weak, *absent)))
     return merged.but(
         models=tuple(denied.get(model.id, model) for model in merged.models),
         doubtful=(*merged.doubtful, *weak),
