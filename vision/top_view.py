@@ -31,6 +31,7 @@ REACH_IN = 1.2
 FRACTION_BITS = 3
 LEAST_PX_PER_IN, CELLS = 5.5, 40
 VACANT, NO_FIGURE, OCCUPIED = 0.55, 0.12, 0.6
+BULKY_IN, CLUTTERED = 0.8, 0.45
 Spots = tuple[Ints, Ints]
 """Rows and columns, to index a top view with."""
 
@@ -87,6 +88,11 @@ class TopView:
         """Whether the scene network sees mostly such things there."""
         chances = self._categories(spots)
         return chances is not None and bool(chances[[*map(CATEGORIES.index, by)]].sum() > OCCUPIED)
+
+    def is_behind_clutter(self, model: Model) -> bool:
+        """A die at its place could not hide it, but a can or a box could."""
+        chances = self._categories(self.base(model, BULKY_IN))
+        return chances is not None and bool(chances[CATEGORIES.index("clutter")] > CLUTTERED)
 
     def _categories(self, spots: Spots) -> Floats | None:
         if self.scene is None or not len(spots[0]):

@@ -30,8 +30,8 @@ from tapeless.vision.detection.finder import Finder
 from tapeless.vision.detection.segmentation import Segmentation, Tile
 from tapeless.vision.tapping import tapped_piece
 from tapeless.vision.terrain.survey import survey_terrain
-from tapeless.vision.top_view import TopView
-from tapeless.vision.tracking.evidence import Evidence
+from tapeless.vision.top_view import Shot, TopView
+from tapeless.vision.tracking.evidence import Evidence, HandheldEvidence
 from tapeless.vision.tracking.terrain import still_unseen, with_terrain_of
 from tapeless.vision.tracking.update import update
 
@@ -252,6 +252,18 @@ def test_a_place_is_vacant_only_where_the_network_sees_the_mat():
     )
     assert [top.is_vacant(spots) for spots in (bare, behind, under_a_hand)] == [True, False, False]
     assert [top.is_occupied(spots) for spots in (bare, behind, under_a_hand)] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("width_in", "height_in", "is_empty"), [(0.6, 0.6, True), (2.6, 4.5, False)], ids=["die", "can"]
+)
+def test_a_can_may_hide_a_model_and_a_die_may_not(width_in, height_in, is_empty):
+    finder, calibration = view(NEAR, shapely.Point(15, 11 - width_in).buffer(width_in / 2), height_in=height_in)
+    categories, swapped = finder.scene.maps[0].categories, [*map(CATEGORIES.index, ("terrain", "clutter"))]
+    categories[..., swapped] = categories[..., swapped[::-1]]
+    known, photo = table(model("a1", 15, 11)), Photo(np.zeros((*SIZE_PX[::-1], 3), np.uint8))
+    evidence = HandheldEvidence(Shot(photo, calibration, finder.scene), None, known, [])
+    assert evidence.is_surely_empty(known.models[0]) == is_empty
 
 
 def test_a_faint_footprint_on_a_towers_roof_is_no_piece():

@@ -174,6 +174,8 @@ class HandheldEvidence(Evidence):
 
     def _shows_ground(self, model: Model) -> bool:
         """A figure's outline is only guessed, so the ground may show where one is thought to be in the way."""
+        if self.top.is_behind_clutter(model):
+            return False
         base = self.top.base(model, -0.08)
         if self.top.is_vacant(base):
             return True
