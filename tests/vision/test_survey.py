@@ -13,6 +13,7 @@ from support.flat import exact
 from support.tables import box, model, table
 from tapeless import scan
 from tapeless.calibration.calibration import corners_in
+from tapeless.calibration.orthophoto import Pyramid
 from tapeless.capture.photos import Photo
 from tapeless.core.bases import Round
 from tapeless.core.board import Board
@@ -57,7 +58,8 @@ def view(camera, *prisms, height_in=3.0, kind="building"):
     footprints[..., FOOTPRINTS.index("terrain")] = footprints[..., FOOTPRINTS.index(kind)] = drawn(0)
     whole = np.r_[0.0, 0, SIZE_PX]
     scene = Segmentation([Tile(whole, whole, SIZE_PX)], [SceneMaps(categories, footprints, categories)])
-    return SimpleNamespace(scene=scene), exact(camera)
+    pixels = np.dstack([100 + 60 * silhouette] * 3)
+    return SimpleNamespace(scene=scene, pyramid=Pyramid(pixels)), exact(camera)
 
 
 def survey(*views, known=()):
@@ -240,6 +242,16 @@ def test_a_rendered_house_is_found_by_a_scan_and_by_a_tap_on_its_roof():
     assert np.allclose(piece.seen_px, result.calibration.camera.to_photo(piece.outline_in), atol=0.1)
     roof_in = tuple(camera.to_table(camera.to_photo((14.5, 11.5, 3))))
     assert overlap(tapped_piece((Finder(result.photo), result.calibration), (), roof_in), HUT) > 0.65
+
+
+def test_a_piece_with_no_edge_in_the_photo_is_not_proposed_and_its_ground_stays_in_doubt():
+    finder, calibration = view(NEAR, HUT)
+    mottled = np.random.default_rng(0).integers(90, 110, (*SIZE_PX[::-1], 3), np.uint8)
+    is_hut = finder.pyramid.level(0) > 100
+    finder.pyramid = Pyramid(np.where(cv2.dilate(is_hut.view(np.uint8), np.ones((25, 25))), mottled // 2 + 50, mottled))
+    terrain, unseen_in = survey_terrain([(finder, calibration)], table(), ())
+    assert terrain == ()
+    assert shapely.Polygon(unseen_in[0]).contains(HUT.centroid)
 
 
 def test_a_place_is_vacant_only_where_the_network_sees_the_mat():

@@ -1,8 +1,8 @@
 """The terrain of a table, from its photos and from what was known before. What a player has set is never changed."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count, filterfalse
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ from ...core.bases import outline_in
 from ...core.categories import TERRAIN_KINDS
 from ...core.table import MAX_TERRAIN, TERRAIN_FACTS, Model, Table, Terrain
 from ..levels import Searched
+from .blanks import blank_in
 from .dead_ground import Survey, with_dead_ground
 from .footprints import Found, find_pieces, outlines_of
 from .ground_maps import GroundMaps
@@ -30,10 +31,11 @@ BARE = 0.7
 
 def survey_terrain(views: Sequence[Searched], table: Table, known: Sequence[Terrain]) -> Survey:
     """`known`, with its guesses bettered, and the pieces that it lacks. `table` has the models."""
-    photos = [GroundMaps.of(finder.scene, calibration, table.models) for finder, calibration in views if finder.scene]
-    pieces = list(known)
-    for maps in photos:
-        pieces = list(_with_photo(pieces, maps))
+    photos, pieces = [], list(known)
+    for finder, calibration in views:
+        if finder.scene:
+            photos.append(maps := GroundMaps.of(finder.scene, calibration, table.models))
+            pieces = list(_with_photo(pieces, maps, blank_in(finder.pyramid, maps)))
     pieces = [piece for piece in pieces if not any(_is_denied(piece, maps) for maps in photos)]
     taken = {piece.id for piece in known}
     pieces = [piece for piece in pieces if piece.id in taken or not _is_a_base(piece, table.models)]
@@ -55,14 +57,14 @@ def proposed(found: Found, maps: GroundMaps) -> Terrain:
     )
 
 
-def _with_photo(pieces: Sequence[Terrain], maps: GroundMaps) -> Iterator[Terrain]:
+def _with_photo(pieces: Sequence[Terrain], maps: GroundMaps, is_blank: Callable[[Terrain], bool]) -> Iterator[Terrain]:
     found, shapes = list(find_pieces(maps)), [shape_of(piece) for piece in pieces]
     shares = [shared(shape, each.outline) for shape in shapes for each in found]
     is_same = np.reshape(shares, (len(shapes), len(found))) > SAME_PIECE
     for piece, row in zip(pieces, is_same, strict=True):
         again = [found[index] for index in np.flatnonzero(row)]
         yield _fused(piece, again, maps) if again and "outline" in piece.guessed else piece
-    yield from (proposed(each, maps) for each, column in zip(found, is_same.T, strict=True) if not column.any())
+    yield from filterfalse(is_blank, (proposed(each, maps) for each in compress(found, np.ravel(~is_same.any(axis=0)))))
 
 
 def _fused(piece: Terrain, again: Sequence[Found], maps: GroundMaps) -> Terrain:
