@@ -122,3 +122,13 @@ def test_a_unit_on_a_ruins_floor_is_measured_there_by_the_size_of_its_bases():
     for found, true in zip(lifted.models, truth.models, strict=True):
         assert place_of(found) == pytest.approx(place_of(true), abs=0.01) and found.base == true.base
     assert not any(each.z_in for each in with_terrain(lifted, ()).models)
+
+
+def test_a_lone_model_is_asked_about_before_it_is_put_on_a_ruins_floor():
+    ruin = box("ruin", 25, 18, 33, 22, "ruin", height_in=5)
+    truth = table(model("a1", 27, 20, 32, z_in=3.0), model("b1", 5, 5, 32), ruin, mat=MAT_IN)
+    scan = sighted(truth, NEAR)
+    seen = scan.models[0].but(footing=scan.models[0].footing.but(on_terrain=0.95))
+    (found, _) = with_terrain(scan.but(models=(seen, scan.models[1])), truth.terrain).models
+    assert (place_of(found), found.doubts) == (place_of(seen), ("raised",))
+    assert found.other_place_in == pytest.approx((27, 20, 3), abs=0.01)

@@ -97,7 +97,10 @@ def usual_bases(table: Table, terrain: Sequence[Terrain]) -> list[Base]:
 
 
 def _levels_on(piece: Terrain, models: Sequence[Model], usual: Sequence[Base]) -> Iterator[tuple[str, Level]]:
-    """A ruin's floor is at the one height that best suits the sizes of all who may stand on it."""
+    """A ruin's floor is at the one height that best suits the sizes of all who may stand on it.
+
+    Some height suits any one size, so it takes two models to show a floor.
+    """
     if can_be_stood_on(piece):
         z_in = round(piece.height_in or 0, 3)
         error_in = math.hypot(piece.height_error_in, PIECE_HEIGHT_ERROR_IN, HEIGHT_SHARE * z_in)
@@ -119,8 +122,9 @@ def _levels_on(piece: Terrain, models: Sequence[Model], usual: Sequence[Base]) -
             chances = np.exp((logs := np.logaddexp(0, [*odds.values()]).sum(axis=0)) - logs.max())
             best = int(chances.argmax())
             error_in = 2 * math.sqrt(np.average((floors_in - floors_in[best]) ** 2, weights=chances))
+            most = math.inf if sum(each[best] > 0 for each in odds.values()) > 1 else DECIDED
             for name, each in odds.items():
-                yield name, Level(float(floors_in[best]), max(FLOOR_ERROR_IN, error_in), float(each[best]))
+                yield name, Level(float(floors_in[best]), max(FLOOR_ERROR_IN, error_in), min(float(each[best]), most))
 
 
 def _evidence(model: Model, levels_in: Floats, usual: Sequence[Base]) -> Floats:
