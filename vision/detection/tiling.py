@@ -95,8 +95,8 @@ def glance(photo: Pyramid, detector: Detector) -> Detections:
 
 def are_within(points: Floats, boxes: Floats) -> Mask:
     """Whether each point (..., 2) is in any of the boxes (m, 4)."""
-    points = points[..., None, :]
-    return np.asarray(((boxes[:, :2] <= points) & (points <= boxes[:, 2:])).all(axis=-1).any(axis=-1))
+    x, y, (least_x, least_y, most_x, most_y) = points[..., :1], points[..., 1:], boxes.T
+    return np.asarray(((least_x <= x) & (x <= most_x) & (least_y <= y) & (y <= most_y)).any(axis=-1))
 
 
 def _detected(views: Sequence[Camera], pictures: Iterable[Pixels], detector: Detector, weight: float) -> Detections:
