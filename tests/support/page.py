@@ -138,6 +138,7 @@ class Player:
 
     def drag_corners(self, corners_px, size_px, before_lifting=lambda: None):
         for index, corner in enumerate(corners_px):
+            self.settle()  # a new stage draws its handles again once it has a size
             box = self.page.locator("dialog .handle circle").nth(index).bounding_box()
             start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
             path = [start.tolist(), (start + 30).tolist(), self.on_screen(corner, size_px)]
