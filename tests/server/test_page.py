@@ -157,9 +157,7 @@ def test_drawn_terrain_blocks_sight_and_a_missing_front_is_asked_for(player, sca
     player.press(page.locator(".tile.arc"), page.get_by_role("button", name="Set the front"))
     player.tap(TROOPER)
     expect(page.locator(".tile.arc strong")).to_have_text("Front")
-    player.press(page.locator(".tile.sight"))
-    expect(page.locator(".tile.sight")).to_have_attribute("aria-pressed", "true")
-    player.press("Show the opponent")
+    player.dispute_sight()
     expect(page.get_by_role("img", name="Side view").locator(".obstacle")).to_have_count(1)
 
 

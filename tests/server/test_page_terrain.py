@@ -121,9 +121,7 @@ def test_a_verdict_from_the_model_s_eye_is_logged_with_its_photo(player):
     page = player.page
     begin(player, box("t1", 13, 9.49, 15, 13, "building", height_in=4, error_in=0.2))
     player.tap(VIEWER, TARGET)
-    player.press(page.locator(".tile.sight"))
-    expect(page.locator(".tile.sight")).to_have_attribute("aria-pressed", "true")
-    player.press("Show the opponent")
+    player.dispute_sight()
     player.give_photo("eye photo", PHOTO)
     eye = page.get_by_role("dialog", name="s eye")
     expect(eye.locator(".canvas > image")).to_be_in_viewport()

@@ -49,6 +49,12 @@ class Player:
             control = self.button(target) if isinstance(target, str) else target
             control.tap() if self.touch else control.click()
 
+    def dispute_sight(self):
+        """Until the panel is drawn again, its button is still that of the last question."""
+        self.press(tile := self.page.locator(".tile.sight"))
+        expect(tile).to_have_attribute("aria-pressed", "true")
+        self.press("Show the opponent")
+
     def type(self, label, text):
         field = self.page.get_by_label(label, exact=True)
         field.fill(str(text))
