@@ -132,7 +132,7 @@ def _obstructions(inquiry: _Inquiry, answer: Answer) -> Iterator[tuple[list[Alte
 
     def otherwise(departures: Sequence[Departure], lean: int) -> _Values:
         layout = suppositions.table_with(departures)
-        nudge = replace(unnudged(layout, question.parties()), lean=lean * may_lean)
+        nudge = replace(unnudged(layout, question), lean=lean * may_lean)
         try:
             return _unforeseen(inquiry, answer, [question.answer(Scene(layout, nudge, Scene(layout, is_drawn=False)))])
         except Refusal:  # only the guess made some missing fact matter
@@ -192,7 +192,7 @@ def _otherwise(
         measured = Scene[Any, Any, Any](layout, is_drawn=False)
         scenes = [measured]
         if extremes and layout.has_errors and inquiry.decided and dict(answer).get("verdict") != "too_close":
-            tried = (nudge for nudge in nudges(layout, question.parties()) if (nudge.way, nudge.lean) in extremes)
+            tried = (nudge for nudge in nudges(layout, question) if (nudge.way, nudge.lean) in extremes)
             scenes = [Scene(layout, nudge, measured) for nudge in tried]
         others = [question.answer(scene) for scene in scenes]
     except Refusal:  # only the guess made some missing fact matter
@@ -252,7 +252,7 @@ def _within_errors(inquiry: _Inquiry) -> Answer:
         return answer
     if question.margin_decides and (answer.margin_in or 0) > widest_play_in(layout, question.parties()):
         return answer
-    trials = [inquiry.trial(nudge) for nudge in nudges(layout, question.parties())]
+    trials = [inquiry.trial(nudge) for nudge in nudges(layout, question)]
     possible = {
         name: _possible(answer, name, others)
         for name in inquiry.decided

@@ -15,11 +15,13 @@ from ..core.table import Model, Terrain, own_error_in
 from .geometry import Frame, Point, bearing_deg, heading
 from .layout import Block, Layout
 from .pieces import AS_MEASURED, Shift
+from .questions import Question
 
 # Stated errors hold 95 times in 100. These multiples of them reach about three standard deviations.
 POSITION_REACH = 1.2
 ANGLE_REACH = 1.4
 _SWELL_REACH = 0.9
+_SIGHT_SWELL_REACH = 0.7  # all that a line passes swell at once. Even a slit between two is out by more 1 time in 130
 _BLOCK_TURN = 0.6  # the share of its error by which the end of a block may swing, beyond its facing's own error
 _SHARED_OVER_IN = 24.0  # calibration errors this far apart are no longer alike
 _FIRST, _SECOND, _REST = range(3)
@@ -38,6 +40,7 @@ class Nudge:
     layout: Layout
     parties: tuple[frozenset[str], frozenset[str]]
     axis: Frame
+    swell_reach: float
     way: int | None = None
     lean: float = 0.0
     scale: float = 1.0
@@ -87,14 +90,14 @@ class Nudge:
     def _swelling(self, model: Model, block: Block | None, own_role: int, block_role: int) -> Shift:
         lean = self.lean * self.scale
         if block is None:
-            swell_in = (-lean if own_role == _REST else lean) * _SWELL_REACH * own_error_in(model)
+            swell_in = (-lean if own_role == _REST else lean) * self.swell_reach * own_error_in(model)
             return Shift(swell_in=swell_in)
         if block_role != _REST:
             # Between two of its own models, a slit is no surer than the others' sides.
             is_between = own_role == _REST and all(party and party <= block.ids for party in self.parties)
-            return Shift(swell_in=-lean * _SWELL_REACH * own_error_in(model)) if is_between else AS_MEASURED
+            return Shift(swell_in=-lean * self.swell_reach * own_error_in(model)) if is_between else AS_MEASURED
         # A block in the way swells as a whole, so that no crack opens in it.
-        growth = max(-lean * _SWELL_REACH * block.own_error_in / block.reach_in, -0.5)
+        growth = max(-lean * self.swell_reach * block.own_error_in / block.reach_in, -0.5)
         figure = self.layout.figure(model.id)
         half_in = (max if growth > 0 else min)(figure.width_in, figure.depth_in) / 2
         dx, dy = (model.x_in - block.centre[0]) * growth, (model.y_in - block.centre[1]) * growth
@@ -108,14 +111,15 @@ def axis_of(layout: Layout, parties: tuple[str | None, str | None]) -> Frame:
     return Frame(origin, bearing_deg(origin, centres[-1]) if centres else 0)
 
 
-def unnudged(layout: Layout, parties: tuple[str | None, str | None]) -> Nudge:
+def unnudged(layout: Layout, question: Question) -> Nudge:
     """It moves nothing, until it is given a `way` or a `lean`."""
-    first, second = (frozenset(models_of(layout, name)) for name in parties)
-    return Nudge(layout, (first, second), axis_of(layout, parties))
+    first, second = (frozenset(models_of(layout, name)) for name in question.parties())
+    reach = _SIGHT_SWELL_REACH if question.ask == "sight" else _SWELL_REACH
+    return Nudge(layout, (first, second), axis_of(layout, question.parties()), reach)
 
 
-def nudges(layout: Layout, parties: tuple[str | None, str | None]) -> list[Nudge]:
-    still = unnudged(layout, parties)
+def nudges(layout: Layout, question: Question) -> list[Nudge]:
+    still = unnudged(layout, question)
     return [*(replace(still, lean=lean) for lean in (1, -1)), *(replace(still, way=way) for way in range(6))]
 
 

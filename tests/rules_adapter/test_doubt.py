@@ -111,6 +111,17 @@ def test_a_blurred_skirmish_is_seldom_confidently_wrong(game):
     assert doubted <= asked / 10
 
 
+@pytest.mark.slow
+def test_a_slit_that_is_just_shut_or_just_open_is_seldom_confidently_wrong():
+    """The worst case for sight: two bases alone decide, and the truth is at the limit."""
+    dice, wrong = random.Random(1), 0
+    for slit_in, verdict in [(-0.002, "no"), (0.002, "yes")] * 1500:
+        posts = (model(f"c{n}", 20, 10 + way * (1 + slit_in / 2), 50.8, height_in=5) for n, way in enumerate((1, -1)))
+        scan = blurred(table(model("a1", 10, 10), model("b1", 30, 10), *posts).model_dump(), dice, 0.1)
+        wrong += ask(Table.model_validate(scan), SIGHT).verdict not in (verdict, "too_close")
+    assert wrong <= 3000 / 100
+
+
 @pytest.mark.parametrize(
     ("gap_in", "doubts", "verdict"), [(12.14, ["size"], "too_close"), (12.14, [], "no"), (12.5, ["size"], "no")]
 )
