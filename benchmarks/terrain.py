@@ -102,28 +102,17 @@ def true_answer(guess, table, truth, parties):
     choices = {choice.name: choice.correction for choice in guess.choices}
     if guess.about in ("kind", "height", "outline"):
         piece = next(piece for piece in table.terrain if piece.id == guess.subject)
-        line = shapely.LineString([(model.x_in, model.y_in) for model in parties.values()])
-        crossed = [each for each in truth.terrain if shape_of(each).intersects(line) and likest(piece, [each])]
-        # Touching pieces are proposed as one. A player then speaks of the part that is in the way.
-        true = max(crossed, key=lambda each: (each.kind not in CHOICES, each.height_in), default=None)
-        true = true or likest(piece, truth.terrain)
-        if true is None:
-            return {"do": "remove_terrain", "id": guess.subject}
-        if guess.about == "kind":
-            return choices[CHOICES.get(true.kind, "solid")]
-        if guess.about == "outline":
-            return {"do": "put_terrain", "id": guess.subject, "outline_in": true.outline_in}
-        tops_in = [model.z_in + model.height_in for model in parties.values()]
-        name = "taller" if true.height_in > max(tops_in) else "lower" if true.height_in < min(tops_in) else None
-        return choices.get(name, {"do": "put_terrain", "id": guess.subject, "height_in": true.height_in})
+        return [*missed_models(shape_of(piece), table, truth), *about_piece(guess, piece, table, truth, parties)]
     if guess.about in ("behind", "unseen"):
         areas = next((piece.hides_in for piece in table.terrain if piece.id == guess.subject), table.unseen_in)
-        return [*unseen_things(areas, table, truth), choices["clear"]]
+        ground = shapely.union_all([*map(shapely.Polygon, areas)])
+        hidden = [drawn(true, table) for true in truth.terrain if (shape_of(true) & ground).area > 0.2]
+        return [*missed_models(ground.buffer(FOUND_IN), table, truth), *hidden, choices["clear"]]
     members = [model for model in (*table.models, *table.doubtful) if guess.subject in (model.id, model.unit)]
     true = next((parties[model.id] for model in members if model.id in parties), None) or at(members[0], truth)
     names = [model.id for model in members]
     if true is None:
-        return {"do": "remove", "models": names, "fate": "not_a_model"} if guess.about == "model" else None
+        return {"do": "remove", "models": [names[0]], "fate": "not_a_model"}
     if guess.about == "figure_height":
         heights_in = [(at(model, truth) or true).height_in for model in members]
         heights_in = [parties[n].height_in if n in parties else h for n, h in zip(names, heights_in, strict=True)]
@@ -135,16 +124,34 @@ def true_answer(guess, table, truth, parties):
     return {"do": "accept", "models": names} if guess.about == "model" else None
 
 
-def unseen_things(areas, table, truth):
-    """A correction that adds each true model and piece on that hidden ground."""
-    ground = shapely.union_all([*map(shapely.Polygon, areas)])
+def about_piece(guess, piece, table, truth, parties):
+    """Touching pieces are proposed as one. A player speaks of the part that is in the way, but redraws them all."""
+    choices = {choice.name: choice.correction for choice in guess.choices}
+    line = shapely.LineString([(model.x_in, model.y_in) for model in parties.values()])
+    crossed = [each for each in truth.terrain if shape_of(each).intersects(line) and likest(piece, [each])]
+    true = max(crossed, key=lambda each: (each.kind not in CHOICES, each.height_in), default=None)
+    if (true := true or likest(piece, truth.terrain)) is None:
+        return [{"do": "remove_terrain", "id": piece.id}]
+    if guess.about == "kind":
+        return [choices[CHOICES.get(true.kind, "solid")]]
+    if guess.about == "outline":
+        rest = [drawn(each, table) for each in truth.terrain if each != true and likest(each, table.terrain) == piece]
+        return [{"do": "put_terrain", "id": piece.id, "outline_in": true.outline_in}, *rest]
+    tops_in = [model.z_in + model.height_in for model in parties.values()]
+    name = "taller" if true.height_in > max(tops_in) else "lower" if true.height_in < min(tops_in) else None
+    return [choices.get(name, {"do": "put_terrain", "id": piece.id, "height_in": true.height_in})]
+
+
+def missed_models(ground, table, truth):
+    """A correction that adds each, on the ground that a question lights up."""
     for true in truth.models:
-        if ground.dwithin(shapely.Point(true.x_in, true.y_in), FOUND_IN) and not at(true, table):
+        if ground.contains(shapely.Point(true.x_in, true.y_in)) and not at(true, table):
             yield {"do": "add_model", **true.model_dump(include={"x_in", "y_in", "base", "facing_deg", "height_in"})}
-    for true in truth.terrain:
-        if (shape_of(true) & ground).area > 0.2:
-            kind = find_game(table.game).usual_kinds[CHOICES.get(true.kind, "solid")]
-            yield {"do": "put_terrain", "kind": kind, "outline_in": true.outline_in, "height_in": true.height_in}
+
+
+def drawn(true, table):
+    kind = find_game(table.game).usual_kinds[CHOICES.get(true.kind, "solid")]
+    return {"do": "put_terrain", "kind": kind, "outline_in": true.outline_in, "height_in": true.height_in}
 
 
 def at(model, table):
