@@ -10,6 +10,7 @@ from ...core.bases import Base
 from ...core.draft import Draft
 from ...core.table import MAX_MODELS, NO_SIGHTLINE, Id, Model, Traits
 from ...rules_adapter.questions import Declared
+from ...vision.terrain.standing import maybe_on_top
 from ...vision.tracking.elevation import stood
 
 FINGER_ERROR_IN = 0.1
@@ -48,12 +49,23 @@ def put_by_hand(draft: Draft, model: Model) -> None:
     draft.put(model.but(x_in=round(model.x_in, 4), y_in=round(model.y_in, 4), doubts=(), **NO_SIGHTLINE), "playing")
 
 
+def stand_by_hand(draft: Draft, model: Model) -> None:
+    """On whatever is there. A piece that nobody has checked may be none, or the model itself, so its top is a doubt."""
+    before, terrain = draft.models.get(model.id), draft.terrain.values()
+    standing = stood(model, before, terrain)
+    surely = stood(model, None, [piece for piece in terrain if "kind" not in piece.guessed])
+    is_in_doubt = standing.z_in not in (model.z_in, surely.z_in) or bool(model.other_place_in)
+    put_by_hand(draft, surely if is_in_doubt else standing)
+    if is_in_doubt:
+        draft.put(maybe_on_top(draft.models[model.id], terrain))
+
+
 def move_by_hand(draft: Draft, models: Sequence[Model], as_one_body: bool = False) -> None:
     """To new places, where they stand on whatever is there. Only those that went as one body stay in contact."""
     ids = {model.id for model in models}
     within = {pair for pair in draft.contacts if as_one_body and ids >= set(pair)}
     for model in models:
-        put_by_hand(draft, stood(model, draft.models.get(model.id), draft.terrain.values()))
+        stand_by_hand(draft, model)
         draft.part(model.id)
         draft.maybe_lost.discard(model.id)
     draft.contacts |= within

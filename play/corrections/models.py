@@ -11,8 +11,17 @@ from ...core.draft import Draft
 from ...core.refusal import Refusal, quoted
 from ...core.table import NO_SIGHTLINE, SIGHTLINE_FIELDS, Degrees, Id, Inches, Length, Model, Point
 from ...vision.sightlines import placed_at
-from ...vision.tracking.elevation import stood
-from .change import AnyBase, Change, Ids, TraitChanges, hand_errors, move_by_hand, put_by_hand, with_traits
+from .change import (
+    AnyBase,
+    Change,
+    Ids,
+    TraitChanges,
+    hand_errors,
+    move_by_hand,
+    put_by_hand,
+    stand_by_hand,
+    with_traits,
+)
 
 PLACE_FIELDS = ("x_in", "y_in", "z_in", "facing_deg", "facing_guessed", "facing_error_deg")
 MEASURED_FIELDS = (*PLACE_FIELDS, "error_in", "shared_error_in", *SIGHTLINE_FIELDS, "block", "paint", "doubts")
@@ -25,7 +34,7 @@ class AddModel(Change):
     do: Literal["add_model"] = "add_model"
     x_in: Inches
     y_in: Inches
-    z_in: Inches | None = Field(default=None, description="The default is the top of the terrain there, or the mat.")
+    z_in: Inches | None = Field(default=None, description="The default is the top of checked terrain, or the mat.")
     base: AnyBase
     unit: Id | None = None
     facing_deg: Degrees | None = None
@@ -39,7 +48,7 @@ class AddModel(Change):
             if comrades and self.height_in is None:
                 fields |= comrades[0].model_dump(include={"height_in", "height_error_in", "paint"})
         model = Model(id=draft.new_id("m"), z_in=self.z_in or 0, **fields)
-        put_by_hand(draft, stood(model, None, draft.terrain.values()) if self.z_in is None else model)
+        (stand_by_hand if self.z_in is None else put_by_hand)(draft, model)
         return f"Added {model.id}."
 
 

@@ -10,6 +10,7 @@ from ...core.draft import ZONE_KINDS, Draft
 from ...core.refusal import Refusal, did_you_mean, quoted
 from ...core.table import MAX_HIDDEN_AREAS, MAX_TERRAIN, TERRAIN_FACTS, Id, Length, Outline, Terrain, TerrainFact, Text
 from ...rules_adapter import find_game
+from ...vision.terrain.dead_ground import heirs
 from ...vision.terrain.standing import with_terrain
 from .change import Change, TraitChanges, with_traits
 
@@ -72,7 +73,8 @@ class RemoveTerrain(Change):
             raise Refusal(f"There is no terrain {quoted(self.id)}.{did_you_mean(self.id, pieces)}")
         if self.id in draft.terrain:
             draft.board = draft.board.but(not_terrain=(*draft.board.not_terrain, pieces[self.id])[-MAX_TERRAIN:])
-        return f"Removed {self.id}.{refile(draft, without=[self.id])}"
+        others = [piece for piece in draft.terrain.values() if piece.id != self.id]
+        return f"Removed {self.id}.{refile(draft, heirs(pieces[self.id], others), without=[self.id])}"
 
 
 class ClearUnseen(Change):

@@ -7,12 +7,13 @@ import pytest
 import shapely
 from shapely import affinity
 
-from support.tables import box, table
+from support.tables import box, model, table
 from tapeless.core.board import Board
 from tapeless.core.refusal import Refusal
 from tapeless.core.table import TERRAIN_FACTS
 from tapeless.play.corrections import corrected, read_correction
 from tapeless.play.terrain.layouts import TerrainLayout
+from tapeless.rules_adapter import ask
 from tapeless.vision.terrain.outlines import shape_of
 
 KINDS = ("building", "windowed_ruin", "open_wood", "low_cover")
@@ -145,3 +146,43 @@ def test_too_few_pieces_are_neither_saved_nor_fitted_to():
         saved(shapes[:2], box("o", 1, 1, 2, 2, "objective"))
     with pytest.raises(Refusal, match="needs 3 of its pieces"):
         after(scan_of(shapes[:2]), "fit_layout", layout=saved(shapes))
+
+
+SIGHT = {"ask": "sight", "from": "a1", "to": "b1"}
+HUT = piece("hut", shapely.box(18, 8, 22, 12), **PROPOSED | {"kind": "building", "height_in": 5})
+PLACINGS = [
+    {"do": "add_model", "x_in": 20, "y_in": 10, "base": {"shape": "round", "diameter_mm": 25}},
+    {"do": "place", "model": "m1", "x_in": 20, "y_in": 10},
+]
+
+
+def placed(placing, hut=HUT):
+    waiting = [model("m1", 5, 30)] * ("model" in placing)
+    return after(board(hut, model("a1", 10, 10), model("b1", 30, 10), *waiting), **placing)
+
+
+@pytest.mark.parametrize("placing", PLACINGS)
+def test_a_model_that_is_put_in_an_unchecked_piece_is_not_lifted_unasked(placing):
+    there = placed(placing)
+    assert [(m.z_in, m.doubts, m.other_place_in) for m in there.table.models[2:]] == [(0, ("raised",), (20, 10, 5))]
+    measured = after(there, "put_terrain", id="hut", kind="building", height_in=3)
+    [level] = ask(measured.table, {"ask": "range", "from": "a1", "to": "m1", "range_in": 9.1}).guesses
+    top = after(measured, **level.choices[1].correction).table.models[2]
+    assert (level.about, top.x_in, top.y_in, top.z_in, top.doubts) == ("level", 20, 10, 3, ())
+    bare = after(there, "remove_terrain", id="hut").table.models[2]
+    assert (bare.z_in, bare.doubts, bare.other_place_in) == (0, (), None)
+
+
+@pytest.mark.parametrize("placing", PLACINGS)
+def test_a_model_that_is_put_in_a_checked_piece_stands_on_it(placing):
+    there = placed(placing, HUT | {"guessed": ["height"]}).table.models[2]
+    assert (there.z_in, there.doubts) == (5, ())
+
+
+@pytest.mark.parametrize(("tower_y_in", "verdict"), [(2, "too_close"), (-3, "yes")])
+def test_dead_ground_outlasts_a_false_piece_if_another_may_hide_it(tower_y_in, verdict):
+    ground = shapely.box(17, 6.5, 23, 14).exterior.coords[:-1]
+    sliver = piece("sliver", shapely.box(19, 14, 21, 15), **PROPOSED, hides_in=[ground])
+    tower = piece("tower", shapely.box(18, tower_y_in, 22, tower_y_in + 4), kind="building", height_in=8)
+    before = board(sliver, tower, model("a1", 10, 10), model("b1", 30, 10))
+    assert ask(after(before, "remove_terrain", id="sliver").table, SIGHT).verdict == verdict

@@ -43,6 +43,19 @@ def with_dead_ground(
     return Survey(tuple(terrain), _largest([*strays, *_areas(is_unseen & has_hand & maps.on_table, maps)]))
 
 
+def heirs(removed: Terrain, pieces: Sequence[Terrain]) -> list[Terrain]:
+    """Those that touch its dead ground, each with the areas that lie most beside it. They may be what hides them."""
+    gains = defaultdict[int, list[shapely.Polygon]](list)
+    for area in map(shapely.Polygon, removed.hides_in):
+        near = [index for index, piece in enumerate(pieces) if shape_of(piece).dwithin(area, 2 * FOOT_IN)]
+        if near and area.is_valid:
+            gains[max((shape_of(pieces[i]).buffer(BESIDE_IN).intersection(area).area, i) for i in near)[1]].append(area)
+    return [
+        pieces[index].but(hides_in=_largest([*map(shapely.Polygon, pieces[index].hides_in), *areas]))
+        for index, areas in gains.items()
+    ]
+
+
 def _hidden(photos: Sequence[GroundMaps]) -> tuple[Mask, Mask, Mask]:
     """On the first one's maps: where none shows the ground, where it is covered in any, and where any has a hand."""
     places_in, shape = photos[0].places_in(np.ones_like(photos[0].shows)), (-1, *photos[0].shows.shape)

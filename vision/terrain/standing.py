@@ -1,7 +1,7 @@
 """Stands models on the terrain that they are seen to be on. It reads no pixels, so it can follow every edit."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +72,8 @@ def with_terrain(table: Table, terrain: Sequence[Terrain], bases: Sequence[Base]
             levels[name] = max(level, levels.get(name, level), key=lambda each: (each.odds > DECIDED, each.z_in))
 
     def stood(model: Model) -> Model:
+        if not model.seen_from_in and model.other_place_in and "raised" in model.doubts:
+            return maybe_on_top(model, terrain)
         if not (model.error_in and model.seen_from_in):
             known = [piece for piece in terrain if model.error_in and "height" not in piece.guessed]
             return model.but(z_in=top_under(model, known) or model.z_in)
@@ -88,6 +90,19 @@ def with_terrain(table: Table, terrain: Sequence[Terrain], bases: Sequence[Base]
 
     models, doubtful = (tuple(map(stood, each)) for each in (table.models, table.doubtful))
     return table.but(terrain=tuple(terrain), models=models, doubtful=doubtful)
+
+
+def tops_at(model: Model, terrain: Iterable[Terrain]) -> list[float]:
+    """The heights of those at its own place."""
+    under = (piece for piece in terrain if is_within((model.x_in, model.y_in), piece))
+    return [round(piece.height_in or 0, 3) for piece in under if can_be_stood_on(piece)]
+
+
+def maybe_on_top(model: Model, terrain: Iterable[Terrain]) -> Model:
+    """One that a player placed is in doubt for as long as a top lies above it."""
+    top_in = max(tops_at(model, terrain), default=0)
+    other_place_in = (model.x_in, model.y_in, top_in) if top_in > model.z_in else None
+    return with_doubt(model, "raised", bool(other_place_in)).but(other_place_in=other_place_in)
 
 
 def usual_bases(table: Table, terrain: Sequence[Terrain]) -> list[Base]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ...core.table import Model, Terrain
 from ..sightlines import apart_in
 from ..terrain.outlines import is_within
-from ..terrain.standing import can_be_stood_on
+from ..terrain.standing import tops_at
 
 NUDGE_IN = 1.0
 
@@ -20,7 +20,7 @@ def stood(model: Model, before: Model | None, terrain: Collection[Terrain]) -> M
     is_level = before and under == _under(before, terrain)
     if before and is_level and (under or apart_in(model, before) < NUDGE_IN or not before.error_in):
         return model
-    return model.but(z_in=max((round(p.height_in or 0, 3) for p in under if can_be_stood_on(p)), default=0.0))
+    return model.but(z_in=max(tops_at(model, under), default=0.0))
 
 
 def _under(model: Model, terrain: Collection[Terrain]) -> list[Terrain]:
