@@ -149,7 +149,13 @@ def _obstructions(inquiry: _Inquiry, answer: Answer) -> Iterator[tuple[list[Alte
         firsts = {field: each for each in reversed(trials) for field in trials[each]}
         chosen = {each: field for field, each in firsts.items()}
     named = {cause[:2]: cause for each, field in chosen.items() for cause in causes(each, field)}
-    alternatives = list(map(suppositions.alternative, sorted(named.values(), key=lambda c: PRIORITY.index(c.about))))
+    ordered = sorted(named.values(), key=lambda cause: PRIORITY.index(cause.about))
+    if flips and [cause.about for cause in ordered] == ["figure_height"]:  # the next can be asked in the same breath
+        rests = (flip.without(ordered[0]) for flip in flips)
+        if rest := next((each for each in rests if each.departures and "verdict" in otherwise(*each)), None):
+            ordered += [cause for cause in causes(rest, "verdict") if cause.about == "figure_height"]
+    shortcut = suppositions.windows_in(ordered[0]) if flips else []
+    alternatives = list(map(suppositions.alternative, [*shortcut, *ordered]))
     yield from ((alternatives, values) for values in trials.values())
 
 

@@ -44,6 +44,9 @@ class Supposition(NamedTuple):
     lean: int
     """1 if it leaves more in view, -1 if less, or 0. The errors of position are taken the same way."""
 
+    def without(self, settled: Departure) -> "Supposition":
+        return self._replace(departures=tuple(each for each in self.departures if each[:2] != settled[:2]))
+
 
 class Suppositions:
     """For one question. `scene` is the one that gave the answer: what it did not read cannot matter."""
@@ -133,6 +136,12 @@ class Suppositions:
                 for unit, models in self._units.items()
                 if of_figures
             ]
+
+    def windows_in(self, departure: Departure) -> list[Departure]:
+        """If it is of an unchecked ruin's size: most ruins have windows, and to be told so ends that doubt."""
+        ruins = (piece.id for piece in self._of_any_kind if kind_key(piece.terrain.kind) == "ruin")
+        is_asked = departure.about in ("height", "outline") and departure.subject in ruins
+        return [Departure("kind", departure.subject, self.game.usual_kinds["ruin"])] * is_asked
 
     def table_with(self, departures: Sequence[Departure]) -> Layout:
         changes: dict[str, dict[str, Any]] = {}

@@ -340,3 +340,11 @@ def test_firm_verdicts_are_right_and_few_questions_make_most_of_them_firm(game):
     assert tally["wrong"] <= 1, tally
     assert tally["firm"] >= 85, tally
     assert tally["long"] <= 10, tally
+
+
+@pytest.mark.parametrize(("kind", "first"), [("ruin", "kind"), ("building", "height")])
+def test_an_unchecked_ruin_is_asked_for_windows_before_its_height(kind, first):
+    exact = {"height_error_in": 0}
+    position = across(scanned(hut(kind), 1.1, ("kind", "height")), viewer=exact, target=exact)
+    assert asked(ask(position, SIGHT))[0] == (first, "t1")
+    assert ask(tapped(position, "ruin" if first == "kind" else "lower"), SIGHT).verdict == "yes"

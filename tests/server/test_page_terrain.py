@@ -63,9 +63,8 @@ def test_the_opponent_s_screen_asks_too_and_its_verdict_follows(player):
 def test_a_figure_s_height_is_typed_or_confirmed_by_a_tap(player):
     begin(player, box("t1", 20, 6, 21, 14, "building", height_in=3), target={"height_in": 3.2, "height_error_in": 1})
     player.tap(VIEWER, TARGET)
-    expect_asked(player, "How tall does A stand?")
-    player.page.locator(".guess input").fill("1.2")
-    player.page.locator(".guess input").press("Enter")
+    expect_asked(player, "How tall do A and B stand?")
+    player.type("A (in)", 1.2)
     expect_asked(player, "How tall does B stand?")
     player.press("3.2 in is right")
     confirmed = player.table_when(lambda table: not table["models"][1].get("height_error_in"))
@@ -85,6 +84,25 @@ def test_hidden_ground_is_cleared_by_a_tap_or_drawn_on(player, is_clear):
         expect_asked(player, "How tall is Building 2?")
         player.press("Taller than the models")
     expect_sight(player, "In sight, no cover" if is_clear else "Out of sight")
+
+
+def test_one_tap_clears_the_ground_behind_two_pieces(player):
+    grounds = {x: [(x, 5), (x + 3, 5), (x + 3, 14), (x, 14)] for x in (9, 15)}
+    towers = (box(f"t{x}", x, 1, x + 3, 5, "building", height_in=6) | {"hides_in": [grounds[x]]} for x in grounds)
+    begin(player, *towers)
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "The photo does not show what is behind Building 9 and Building 15.")
+    expect(player.page.locator(".guessed .asked")).to_have_count(2)
+    player.press("Nothing more")
+    expect_sight(player, "In sight, no cover")
+
+
+def test_one_tap_confirms_both_figures_heights(player):
+    begin(player, box("t1", 13, 6, 14, 14, "building", height_in=1.4))
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "How tall do A and B stand?")
+    player.press("1.3 in and 1.3 in are right")
+    expect_sight(player, "Out of sight")
 
 
 def test_ground_under_an_arm_is_lit_and_cleared_by_a_tap(player):

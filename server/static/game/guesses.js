@@ -3,7 +3,7 @@
 import { button, h, select, svg } from "../common/dom.js";
 import { centreOf, middleOf } from "../common/geometry.js";
 import { t } from "../common/language.js";
-import { capitalised, lengths, nameOf, term } from "../common/words.js";
+import { capitalised, lengths, listed, nameOf, term } from "../common/words.js";
 import { baseName, baseText, lengthField } from "../forms/fields.js";
 import { toPixel } from "../stage/camera.js";
 import { areaMark, handleMark } from "../stage/marks.js";
@@ -19,6 +19,8 @@ import { drawOutline } from "./outlines.js";
 
 const RING_PX = 13;
 const OF_TERRAIN = ["kind", "height", "outline", "behind"];
+/** @type {Record<string, number>} */
+const ASKED_TOGETHER = { behind: 3, figure_height: 2 };
 
 /** Whether it is of what may stand in the way of a line of sight. @param {Guess} guess */
 export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "unseen", "figure_height"].includes(about);
@@ -35,16 +37,22 @@ export const kindOptions = ({ terrain_kinds }, ...others) =>
     .map((kind) => [kind, term(kind)])
     .sort((one, other) => one[1].localeCompare(other[1]));
 
+/** The first, since its answer often settles the rest, and those that one look settles with it. @param {Answer} answer */
+function askedOf(answer) {
+  /** @type {Guess[]} */
+  const guesses = answer.guesses;
+  const alike = guesses.filter(({ about }) => about === guesses[0].about);
+  return alike.slice(0, ASKED_TOGETHER[alike[0]?.about] ?? 1);
+}
+
 /**
- * Only the first is asked, since its answer often settles the rest.
  * @param {Match} match
  * @param {Question} question
  * @param {Answer} answer
  * @param {{settled?: () => unknown, leave?: () => void}} dialog Given by one that covers the table and its answers.
  */
 export function guessCard(match, question, answer, { settled = () => {}, leave = () => {} } = {}) {
-  /** @type {Guess | undefined} */
-  const guess = answer.guesses[0];
+  const [guess, ...others] = askedOf(answer);
   const canSettle = match.isPlayer && !match.past;
   /** @param {Child[]} parts */
   const card = ([words, ...choices]) =>
@@ -52,8 +60,8 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
   const eye = needsEye(question, answer) && eyeButtons(match, question, answer, leave);
   const stoop = t("The photo cannot tell. Stoop behind the model and look.");
   if (!guess) return eye && card([stoop, eye]);
-  const correct = async (/** @type {Values} */ correction) => {
-    await match.correct(correction);
+  const correct = async (/** @type {Values[]} */ ...corrections) => {
+    await match.correct(...corrections);
     await settled();
   };
   const isUnseen = ["behind", "unseen"].includes(guess.about);
@@ -61,6 +69,7 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
     leave();
     void drawOutline(match, isUnseen ? { kind: match.rules.default_kind } : { id: guess.subject });
   });
+  if (others.length) return card(settlingAll(match, [guess, ...others], correct, redraw));
   const isMarginal = eye && answer.margin_in !== null; // To confirm the outline would leave it as close as it was.
   return card(isMarginal ? [stoop, redraw, eye] : [...settling(match, guess, correct, redraw), eye]);
 }
@@ -77,28 +86,59 @@ export function closeUp({ table }, answer) {
 }
 
 /**
- * The subject of that card, lit. Its name shows however small it is on the screen.
+ * The subjects of that card, lit.
  * @param {Match} match
  * @param {Answer | undefined} answer
- * @returns {import("../stage/marks.js").Mark[]}
  */
-export function guessMarks(match, answer) {
-  /** @type {Guess | undefined} */
-  const guess = answer?.guesses[0];
-  if (!guess) return [];
+export const guessMarks = (match, answer) => (answer ? askedOf(answer).map((guess) => guessMark(match, guess)) : []);
+
+/**
+ * Its name shows however small it is on the screen.
+ * @param {Match} match
+ * @param {Guess} guess
+ * @returns {import("../stage/marks.js").Mark}
+ */
+function guessMark(match, guess) {
   const { terrain, doubtful, unseen_in = [] } = match.table;
   const models = [...match.members(guess.subject), ...doubtful.filter(({ id }) => id === guess.subject)];
   const piece = OF_TERRAIN.includes(guess.about) && terrain.find(({ id }) => id === guess.subject);
   const name = t("{name}?", { name: nameOf(match.table, guess.subject) });
   /** A piece's name goes above it, so as not to hide a small one. @param {Camera} camera */
   function marks(camera) {
-    if (guess?.about === "unseen") return unseen_in.map((area) => areaMark(area, "asked"));
+    if (guess.about === "unseen") return unseen_in.map((area) => areaMark(area, "asked"));
     if (!piece) return [handleMark(middleOf(models.map(centreOf)), name, RING_PX)];
     const [top] = [...piece.outline_in].sort((one, other) => toPixel(camera, one)[1] - toPixel(camera, other)[1]);
-    const areas = guess?.about === "behind" ? (piece.hides_in ?? []) : [piece.outline_in];
+    const areas = guess.about === "behind" ? (piece.hides_in ?? []) : [piece.outline_in];
     return [...areas.map((area) => areaMark(area, "asked")), handleMark(top, name, 0)];
   }
-  return [(camera) => svg("g", { class: "guessed" }, ...marks(camera).map((mark) => mark(camera)))];
+  return (camera) => svg("g", { class: "guessed" }, ...marks(camera).map((mark) => mark(camera)));
+}
+
+/**
+ * Several hidden grounds, or two figures' heights.
+ * @param {Match} match
+ * @param {Guess[]} guesses
+ * @param {(...corrections: Values[]) => Promise<void>} correct
+ * @param {Child} redraw
+ * @returns {Child[]} The question, and then its answers.
+ */
+function settlingAll({ table }, guesses, correct, redraw) {
+  const names = guesses.map(({ subject }) => nameOf(table, subject));
+  if (guesses[0].about === "behind") {
+    const clear = guesses.map(({ choices }) => choices[0]);
+    return [
+      t("The photo does not show what is behind {name}. Is anything there?", { name: listed(names) }),
+      button(choiceLabel(clear[0]), () => correct(...clear.map(({ correction }) => correction))),
+      redraw,
+    ];
+  }
+  const told = guesses.map(({ subject, height_in }) => ({ do: "edit_models", models: [subject], height_in }));
+  const heights = listed(told.map(({ height_in }) => lengths.brief(height_in ?? 0, 1)));
+  return [
+    t("How tall do {names} stand?", { names: listed(names) }),
+    button(t("{heights} are right", { heights }), () => correct(...told)),
+    ...told.map((each, n) => lengthField(names[n], null, (typed) => typed !== null && correct({ ...each, height_in: typed }))),
+  ];
 }
 
 /**
