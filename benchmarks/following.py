@@ -172,7 +172,9 @@ def follow_armies(seed, kind, folder):
     with GameInProgress.create(folder / f"{seed}.db", SETUP) as game:
         follower = Follower(game.ingest)
         for number, shot in enumerate(json.loads((stills / "truth.json").read_text())):
-            follower.look(read_photo(stills / f"{number}.jpg"), number * SECONDS_A_MOVE)
+            photo, time_s = read_photo(stills / f"{number}.jpg"), 2 * number * SECONDS_A_MOVE
+            while time_s is not None:  # a large model at the mat's edge may be an arm, until it has rested
+                time_s = follower.look(photo, time_s)
             truth = Table.model_validate(shot["table"])
             states.append(({true.id: true for true in truth.models}, game.table, by_true_id(game.table, truth)))
         return states, len(game.log.states())
