@@ -13,6 +13,10 @@ PART_WEIGHTS = (0.2, 0.45, 0.35)
 """Of the figure's colours, the base's, and the texture. An army's units differ in much, but are based alike."""
 NEARNESS, NEAR_IN = 0.7, 10.0
 """What it counts that two units stand together, and the distance at which that has fallen to a third."""
+LEAST_IN_LINE, LEAST_APART_IN = 3, 10.0
+DEPLOYED = (0.93, 0.97), (0, 0.4)
+"""What it counts to be in the same one of two lines, by the share of the variance across them that the gap explains.
+Real armies in mid-game reach 0.95, and deployed ones 0.96 to 1."""
 ONE_ARMY = 0.5 * ALIKE
 """Two halves whose mean looks are as near as this may well be one army."""
 
@@ -48,11 +52,29 @@ def _affinities(looks: Floats, places: Floats, weights: Floats) -> Floats:
     """(units, units): positive for two that are more alike, or nearer, than is usual on this table."""
     odd = normalised(looks - np.average(looks, axis=0, weights=weights))
     kernel = NEARNESS * np.exp(-np.linalg.norm(places[:, None] - places, axis=2) / NEAR_IN)
+    kernel += _lines(places, weights)
     for part, weight in zip(PARTS, PART_WEIGHTS, strict=True):
         kernel += weight * odd[:, part] @ odd[:, part].T
     usual = np.average(kernel, axis=0, weights=weights)
     centred = kernel - usual - usual[:, None] + np.average(usual, weights=weights)
     return np.asarray(centred * np.outer(weights, weights) * (1 - np.eye(len(weights))))
+
+
+def _lines(places: Floats, weights: Floats) -> Floats:
+    """(units, units): for armies that face each other as deployed, by Otsu's threshold in each direction."""
+    if len(places) < 2 * LEAST_IN_LINE:
+        return np.zeros((len(places),) * 2)
+    angles = np.radians(np.arange(0, 180, 3))
+    depths = (places - np.average(places, axis=0, weights=weights)) @ np.array([np.cos(angles), np.sin(angles)])
+    ranked = np.take_along_axis(depths, order := depths.argsort(axis=0), 0)
+    shares = weights[order] / weights.sum()
+    cuts = slice(LEAST_IN_LINE - 1, -LEAST_IN_LINE)
+    near, moments = shares.cumsum(axis=0)[cuts], (shares * ranked).cumsum(axis=0)[cuts]
+    apart_in = -moments / (near * (1 - near))
+    explained = -moments * apart_in * (apart_in > LEAST_APART_IN) / ((shares * ranked**2).sum(axis=0) + 1e-9)
+    last, way = np.unravel_index(explained.argmax(), explained.shape)
+    signs = np.where(depths[:, way] > ranked[cuts][last, way], 1, -1)
+    return np.asarray(np.interp(explained.max(), *DEPLOYED) * np.outer(signs, signs))
 
 
 def _best_cut(affinities: Floats, known: Mapping[int, int]) -> Floats:

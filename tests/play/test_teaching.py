@@ -107,6 +107,12 @@ def test_armies_are_told_apart_by_their_looks_wherever_they_stand(places):
     assert found == [first, second] * 3
 
 
+@given(st.integers(0, 200))
+def test_armies_of_many_paints_are_told_apart_as_deployed(first):
+    units = [row(chr(97 + n), 18 + 12 * (n // 4) + n % 2, first + n, x_in=4 + 17 * (n % 4)) for n in range(8)]
+    assert proposed(*units) == ["red"] * 4 + ["blue"] * 4
+
+
 def test_the_nearer_army_is_red_and_one_army_alone_has_no_side():
     assert proposed(ELVES, ORKS) == ["blue", "red"]
     assert proposed(ORKS, MORE_ORKS) == [None, None]
