@@ -27,9 +27,16 @@ def backbone_graph(weights: dict[str, NDArray[Any]]) -> bytes:
     def normalised(x: str, name: str) -> str:
         return node("LayerNormalization", x, f"{name}.weight", f"{name}.bias", epsilon=1e-6)
 
+    def stretching(axis: int) -> str:
+        """The matrix that resizes the places along one axis. `Resize` on all their channels takes a tenth of a run."""
+        side, is_stretched = weights["places"].shape[axis], np.arange(4) == axis
+        arrays = np.eye(side, dtype=np.float32)[None, None], is_stretched, np.array([1, 1, side, side], np.int64)
+        identity, wanted, kept = (node("Constant", value=numpy_helper.from_array(each)) for each in arrays)
+        return node("Resize", identity, "", "", node("Where", wanted, "grid", kept), mode="cubic")
+
     planes = node("Cast", node("Transpose", "picture", perm=[0, 3, 1, 2]), to=TensorProto.FLOAT)
     patches = node("Conv", planes, "patch.weight", "patch.bias", strides=[PATCH_PX] * 2)
-    placed = node("Add", patches, node("Resize", "places", "", "", "grid", mode="cubic"))
+    placed = node("Add", patches, node("MatMul", node("MatMul", stretching(2), "places"), stretching(3)))
     flat = node("Reshape", placed, node("Constant", value_ints=[1, WIDTH, -1]))
     x, outputs = node("Concat", "class", node("Transpose", flat, perm=[0, 2, 1]), axis=1), []
     for layer in range(max(LAYERS)):
