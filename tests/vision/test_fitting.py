@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support.tables import looks
 from tapeless.calibration.camera import Camera
 from tapeless.calibration.orthophoto import Pyramid
+from tapeless.calibration.reference import NamedBase
 from tapeless.core.bases import Oval, Rect, Round, outline_in
 from tapeless.core.looks import unpacked
 from tapeless.models.detections import Detections
@@ -151,6 +152,15 @@ def test_a_base_of_no_listed_size_keeps_its_own():
     bases = [R25] * 6 + [Round(diameter_mm=40)] * 2 + [Round(diameter_mm=32)] * 3
     found = models([seen(base, 2 + 3 * place, 10) for place, base in enumerate(bases)], [R25])
     assert [model.base for model in sorted(found, key=lambda model: model.centre_in[0])] == bases
+
+
+@pytest.mark.parametrize(("misread", "score", "is_a_strip"), [((25, 50), 0.8, True), ((20, 20), 0.99, False)])
+def test_a_named_strip_speaks_for_unclear_bases_only(misread, score, is_a_strip):
+    strip, other = Rect(width_mm=40, depth_mm=20), Rect(width_mm=misread[0], depth_mm=misread[1])
+    fitter, found = Fitter(BLANK, CAMERA, agreeing, PARAMETERS), seen(strip, 10, 10) + seen(other, 4, 4, score=score)
+    tap = NamedBase(tuple(CAMERA.to_photo(np.array([10.0, 10.0]))), strip)
+    assert [each.base for each in fitter.candidates(found, ())] == [strip, other]
+    assert [each.base for each in fitter.candidates(found, (), [tap])] == [strip, strip if is_a_strip else other]
 
 
 def test_units_are_split_by_distance_size_and_looks():

@@ -19,6 +19,10 @@ RARITY = {"20": 2.0, "28.5": 0.4, "30": 0.7, "40x12": 0.5}
 """Minus the log of how common a size is, against the usual ones."""
 UNLISTED = ((PROBABLE + CLEAR) / 2, CERTAIN), (12.0, 4.0)
 """By the detector's score: the cost of a size that the player left out of a list. It takes a clear base to show one."""
+STRIP, THIN_STRIP, HALF_STRIP = (Rect(width_mm=w, depth_mm=d) for w, d in ((40, 20), (40, 12), (20, 20)))
+"""Games of small figures put nearly all of them on one kind of strip, so to name it is as good as a list."""
+HALVED = (CLEAR, CERTAIN), (10.0, 0.0)
+"""By the detector's score: the further cost of a square among strips, whose two ends it often takes for two bases."""
 MOST_FOR_KIND = 6.0
 """The greatest cost of taking a round base for a rectangle, or the reverse."""
 MOST_DISSENT = 3.0
@@ -41,10 +45,13 @@ def choose_sizes(footprints: Sequence[Footprint], listed: Sequence[Base], named:
     """
     wanted = {size_key(base): base for base in (*named.values(), *listed)}
     bases = [*wanted.values(), *(base for base in standard_bases() if size_key(base) not in wanted)]
+    has_list = bool(listed) or size_key(STRIP) in wanted or size_key(THIN_STRIP) in wanted
     rarity = np.array([RARITY.get(base_name(base), 0) for base in bases])
-    unlisted = np.interp([[footprint.score] for footprint in footprints], *UNLISTED) * bool(listed)
+    unlisted = np.interp([[footprint.score] for footprint in footprints], *UNLISTED) * has_list
     misfits = _misfits(footprints, bases)
     own = misfits + _crowding(footprints, bases) + (rarity + unlisted) * (np.arange(len(bases)) >= len(wanted))
+    if size_key(STRIP) in wanted and size_key(HALF_STRIP) not in wanted:
+        own[:, bases.index(HALF_STRIP)] += np.interp(column(footprints, "score"), *HALVED)
     for index, base in named.items():
         own[index] = [0 if size_key(each) == size_key(base) else 99 for each in bases]
     first, second, _ = near_pairs(footprints, UNIT_GAP_IN)
