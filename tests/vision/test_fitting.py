@@ -125,6 +125,13 @@ def test_a_block_gives_its_angle_and_its_hidden_middle(facing_deg):
     assert hidden.sigma_in == max(model.sigma_in for model in found)
 
 
+@pytest.mark.parametrize(("best_score", "count"), [(0.55, 0), (0.9, 12)])
+def test_a_block_needs_one_base_that_is_likely(best_score, count):
+    first, *rest = ranks(4, 3, 0)
+    found = fitted([seen(SQUARE, *first, score=best_score), *(seen(SQUARE, *place, score=0.55) for place in rest)])
+    assert (len(found), sum(each.belief >= SURE for each in found)) == (12, count)
+
+
 def test_a_short_rear_rank_is_not_filled():
     assert len(models([seen(SQUARE, *at) for at in ranks(5, 3, 0)[:13]])) == 13
 

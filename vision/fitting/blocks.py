@@ -19,6 +19,8 @@ from .scoring import DOUBTFUL, SURE
 LEAST_ROOM, OFF_GRID = 0.18, 0.4
 """Shares of the pitch: how far from its cell a base of the block may be, if sharply seen and if vaguely."""
 MOST_SEEDS = 8
+UNCLEAR_BLOCK = (POSSIBLE + LIKELY) / 2
+"""A block in which no base scores this is only offered. Crops, hedges and paving repeat as ranks do."""
 TURN_IN_CELL_DEG = 0.45
 SHARED_ERROR = 0.8
 """Alike bases mislead alike: this share of a usual member's error does not average out over the block."""
@@ -63,6 +65,9 @@ class Block:
                 model.belief = max(model.belief, SURE)
             elif model.features["between"] < SURE and model.model_odds <= 0:
                 model.belief = min(model.belief, DOUBTFUL)  # rear ranks are short
+        if column(members, "score").max() < UNCLEAR_BLOCK:
+            for model in everyone:
+                model.belief = min(model.belief, (DOUBTFUL + SURE) / 2)
         _steady(everyone, cells, grid)
         return added
 
