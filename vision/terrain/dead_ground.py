@@ -1,7 +1,7 @@
 """Dead ground: what terrain or anything else hides from the photos. A model or a piece may stand there unseen."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -45,14 +45,14 @@ def with_dead_ground(
 
 def heirs(removed: Terrain, pieces: Sequence[Terrain]) -> list[Terrain]:
     """Those that touch its dead ground, each with the areas that lie most beside it. They may be what hides them."""
-    gains = defaultdict[int, list[shapely.Polygon]](list)
-    for area in map(shapely.Polygon, removed.hides_in):
-        near = [index for index, piece in enumerate(pieces) if shape_of(piece).dwithin(area, 2 * FOOT_IN)]
-        if near and area.is_valid:
-            gains[max((shape_of(pieces[i]).buffer(BESIDE_IN).intersection(area).area, i) for i in near)[1]].append(area)
+    gains, surroundings = defaultdict[str | None, list[shapely.Polygon]](list), _surroundings(pieces)
+    for area in filter(shapely.is_valid, map(shapely.Polygon, removed.hides_in)):
+        near = {piece.id: surroundings[piece.id] for piece in pieces if shape_of(piece).dwithin(area, 2 * FOOT_IN)}
+        gains[_owner(area, near)].append(area)
     return [
-        pieces[index].but(hides_in=_largest([*map(shapely.Polygon, pieces[index].hides_in), *areas]))
-        for index, areas in gains.items()
+        piece.but(hides_in=_largest([*map(shapely.Polygon, piece.hides_in), *gains[piece.id]]))
+        for piece in pieces
+        if piece.id in gains
     ]
 
 
@@ -72,12 +72,19 @@ def _largest(areas: Iterable[shapely.Polygon]) -> tuple[tuple[Point, ...], ...]:
 def _beside(pieces: Sequence[Terrain], is_covered: Mask, maps: GroundMaps) -> dict[str | None, list[shapely.Polygon]]:
     """By its id, the covered areas that lie more beside each piece than beside any other. The rest are under None."""
     feet = [maps.mask(shape_of(piece).buffer(FOOT_IN, quad_segs=2)) for piece in pieces]
-    surroundings = {piece.id: shape_of(piece).buffer(BESIDE_IN) for piece in pieces}
-    found = defaultdict[str | None, list[shapely.Polygon]](list)
+    found, surroundings = defaultdict[str | None, list[shapely.Polygon]](list), _surroundings(pieces)
     for area in _areas(is_covered & maps.on_table & ~np.any(feet, axis=0), maps):
-        shares = {name: (each & area).area for name, each in surroundings.items() if each.intersects(area)}
-        found[max(shares, key=shares.__getitem__, default=None)].append(area)
+        found[_owner(area, surroundings)].append(area)
     return found
+
+
+def _surroundings(pieces: Sequence[Terrain]) -> dict[str, shapely.Polygon]:
+    return {piece.id: shape_of(piece).buffer(BESIDE_IN) for piece in pieces}
+
+
+def _owner(area: shapely.Polygon, surroundings: Mapping[str, shapely.Polygon]) -> str | None:
+    shares = {name: (each & area).area for name, each in surroundings.items() if each.intersects(area)}
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def _still_unseen(area: shapely.Polygon, is_unseen: Mask, maps: GroundMaps) -> list[shapely.Polygon]:

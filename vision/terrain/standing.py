@@ -92,15 +92,18 @@ def with_terrain(table: Table, terrain: Sequence[Terrain], bases: Sequence[Base]
     return table.but(terrain=tuple(terrain), models=models, doubtful=doubtful)
 
 
-def tops_at(model: Model, terrain: Iterable[Terrain]) -> list[float]:
-    """The heights of those at its own place."""
-    under = (piece for piece in terrain if is_within((model.x_in, model.y_in), piece))
-    return [round(piece.height_in or 0, 3) for piece in under if can_be_stood_on(piece)]
+def pieces_at(model: Model, terrain: Iterable[Terrain]) -> list[Terrain]:
+    return [piece for piece in terrain if is_within((model.x_in, model.y_in), piece)]
+
+
+def highest_top_in(pieces: Iterable[Terrain]) -> float:
+    """The mat's, if none can be stood on."""
+    return max((round(piece.height_in or 0, 3) for piece in pieces if can_be_stood_on(piece)), default=0.0)
 
 
 def maybe_on_top(model: Model, terrain: Iterable[Terrain]) -> Model:
     """One that a player placed is in doubt for as long as a top lies above it."""
-    top_in = max(tops_at(model, terrain), default=0)
+    top_in = highest_top_in(pieces_at(model, terrain))
     other_place_in = (model.x_in, model.y_in, top_in) if top_in > model.z_in else None
     return with_doubt(model, "raised", bool(other_place_in)).but(other_place_in=other_place_in)
 

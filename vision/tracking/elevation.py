@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from ...core.table import Model, Terrain
 from ..sightlines import apart_in
-from ..terrain.outlines import is_within
-from ..terrain.standing import tops_at
+from ..terrain.standing import highest_top_in, pieces_at
 
 NUDGE_IN = 1.0
 
@@ -16,12 +15,8 @@ def stood(model: Model, before: Model | None, terrain: Collection[Terrain]) -> M
     It keeps its height within the same pieces, as on a ruin's upper floor. Away from all terrain it keeps it if it was
     only nudged, or if it was typed, as a flyer's is.
     """
-    under = _under(model, terrain)
-    is_level = before and under == _under(before, terrain)
+    under = pieces_at(model, terrain)
+    is_level = before and under == pieces_at(before, terrain)
     if before and is_level and (under or apart_in(model, before) < NUDGE_IN or not before.error_in):
         return model
-    return model.but(z_in=max(tops_at(model, under), default=0.0))
-
-
-def _under(model: Model, terrain: Collection[Terrain]) -> list[Terrain]:
-    return [piece for piece in terrain if is_within((model.x_in, model.y_in), piece)]
+    return model.but(z_in=highest_top_in(under))

@@ -52,7 +52,8 @@ function askedOf(answer) {
  * @param {{settled?: () => unknown, leave?: () => void}} dialog Given by one that covers the table and its answers.
  */
 export function guessCard(match, question, answer, { settled = () => {}, leave = () => {} } = {}) {
-  const [guess, ...others] = askedOf(answer);
+  const asked = askedOf(answer);
+  const [guess] = asked;
   const canSettle = match.isPlayer && !match.past;
   /** @param {Child[]} parts */
   const card = ([words, ...choices]) =>
@@ -69,7 +70,8 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
     leave();
     void drawOutline(match, isUnseen ? { kind: match.rules.default_kind } : { id: guess.subject });
   });
-  if (others.length) return card(settlingAll(match, [guess, ...others], correct, redraw));
+  if (guess.about === "behind") return card([...clearing(match, asked, correct), redraw]);
+  if (asked.length > 1) return card(measuringBoth(match, asked, correct));
   const isMarginal = eye && answer.margin_in !== null; // To confirm the outline would leave it as close as it was.
   return card(isMarginal ? [stoop, redraw, eye] : [...settling(match, guess, correct, redraw), eye]);
 }
@@ -115,23 +117,28 @@ function guessMark(match, guess) {
 }
 
 /**
- * Several hidden grounds, or two figures' heights.
  * @param {Match} match
- * @param {Guess[]} guesses
+ * @param {Guess[]} guesses Each of the ground behind a piece.
  * @param {(...corrections: Values[]) => Promise<void>} correct
- * @param {Child} redraw
+ * @returns {Child[]} The question, and the answer that clears them all.
+ */
+function clearing({ table }, guesses, correct) {
+  const clear = guesses.map(({ choices }) => choices[0]);
+  const name = listed(guesses.map(({ subject }) => nameOf(table, subject)));
+  return [
+    t("The photo does not show what is behind {name}. Is anything there?", { name }),
+    button(choiceLabel(clear[0]), () => correct(...clear.map(({ correction }) => correction))),
+  ];
+}
+
+/**
+ * @param {Match} match
+ * @param {Guess[]} guesses Each of a figure's height.
+ * @param {(...corrections: Values[]) => Promise<void>} correct
  * @returns {Child[]} The question, and then its answers.
  */
-function settlingAll({ table }, guesses, correct, redraw) {
+function measuringBoth({ table }, guesses, correct) {
   const names = guesses.map(({ subject }) => nameOf(table, subject));
-  if (guesses[0].about === "behind") {
-    const clear = guesses.map(({ choices }) => choices[0]);
-    return [
-      t("The photo does not show what is behind {name}. Is anything there?", { name: listed(names) }),
-      button(choiceLabel(clear[0]), () => correct(...clear.map(({ correction }) => correction))),
-      redraw,
-    ];
-  }
   const told = guesses.map(({ subject, height_in }) => ({ do: "edit_models", models: [subject], height_in }));
   const heights = listed(told.map(({ height_in }) => lengths.brief(height_in ?? 0, 1)));
   return [
@@ -171,7 +178,6 @@ function settling(match, { about, subject, unit, base, height_in, choices }, cor
   if (about === "height") return [t("How tall is {name}?", names), ...taps, ...heights({ do: "put_terrain", id: subject })];
   if (about === "figure_height") return [t("How tall does {name} stand?", names), ...heights({ do: "edit_models", models })];
   if (about === "level") return [t("Where does {name} stand?", names), ...taps];
-  if (about === "behind") return [t("The photo does not show what is behind {name}. Is anything there?", names), ...taps, redraw];
   if (about === "unseen") return [t("Something covers this ground. Is a model or terrain there?"), ...taps, redraw];
   if (about === "outline") {
     const outline_in = table.terrain.find(({ id }) => id === subject)?.outline_in;
