@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from ..core.table import Model, Terrain
 from ..core.terrain_kinds import kind_key
 from .answers import Choice, Guess
+from .geometry import Region
 from .headlines import CHOICES
 from .pieces import Figure
 from .vocabulary import Vocabulary
@@ -17,6 +18,7 @@ HEIGHT_REACH = 1.4
 """This multiple of a figure's `height_error_in` reaches about three standard deviations."""
 _CLEARANCE = 0.15  # of a figure's height: its eyes are lower than its top
 _STEPS_AN_INCH = 20
+_LARGEST_MODEL_IN = 9.0
 _TALLEST, _LOWEST = 4.0, 0.2
 """With no guess to go by, a piece is taken to be within these multiples of the height that clears the figures."""
 
@@ -31,10 +33,12 @@ def kind_choices(game: Vocabulary, **fields: JsonValue) -> list[Choice]:
 
 
 def about_kind(game: Vocabulary, piece: Terrain) -> Guess:
-    """A scan's hill or field can be confirmed, even where it is not among the usual kinds."""
+    """A scan's hill or field can be confirmed, even where it is not among the usual kinds. It may be a model."""
     choices, scanned = kind_choices(game, id=piece.id), kind_key(piece.kind)
     if scanned in ("hill", "field") and (kind := game.kind_named(scanned)) not in game.usual_kinds.values():
         choices.append(_choice(scanned, "put_terrain", id=piece.id, kind=kind))
+    if "kind" in piece.guessed and 2 * Region(piece.outline_in).reach_in < _LARGEST_MODEL_IN:
+        choices.append(_choice("model", "make_model", id=piece.id))
     return Guess(about="kind", subject=piece.id, choices=(*choices, _choice("none", "remove_terrain", id=piece.id)))
 
 

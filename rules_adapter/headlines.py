@@ -88,6 +88,7 @@ CHOICES = {
     "low": say("low"),
     "hill": say("hill"),
     "field": say("field"),
+    "model": say("a model"),
     "none": say("not terrain"),
     "taller": say("taller than the models"),
     "lower": say("lower than the models"),

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from .geometry import Frame, Point, Region, heading, overlaps, spans
+from .geometry import Frame, Point, Region, clipped, heading, length_inside_in, overlaps, spans
 from .pieces import Feature, Figure, most_thinning_in, swollen
 
 Outline: TypeAlias = tuple[Point, ...]
 
 _REACH = 0.5  # of its error: most of that is a missed or added part, and the edge that a line clips is out by less
 _SHARES = (0.25, 0.5, 0.75, 1.0)
+_NECK, _WIDEST_NECK, _BODIES_AT = 0.9, 3.0, (1.5, 2.5)
+"""A neck is under this share of the bodies beside it. Its width, and how far off they are sought, count in errors."""
 
 
 class Leeway:
@@ -39,6 +41,23 @@ class Leeway:
         slide_in = (self.error_in - thinning_in) * (way if max(lefts_in) > -min(lefts_in) else -way)
         dx, dy = heading(self.axis.facing_deg + 90)
         return self._short_of_models(lambda share: thin.shifted(dx * slide_in * share, dy * slide_in * share).points)
+
+    def parted(self) -> Outline | None:
+        """If the axis crosses it at a neck, it may be two pieces with a gap between. This is one of them."""
+        error_in, (forward_in, _) = self.piece.terrain.error_in, self.axis.local(self.piece.centre)
+
+        def across(left_in: float) -> list[Point]:
+            return [self.axis.point(forward_in + way * self.piece.reach_in, left_in) for way in (-1, 1)]
+
+        def width_in(left_in: float) -> float:
+            return length_inside_in([self.piece], *across(left_in))
+
+        if not 0 < (neck_in := min(width_in(way * self.error_in) for way in (-1, 0, 1))) < _WIDEST_NECK * error_in:
+            return None
+        if any(_NECK * max(width_in(way * off * error_in) for off in _BODIES_AT) < neck_in for way in (-1, 1)):
+            return None
+        part = clipped(self.piece, *across(self.error_in))
+        return tuple(part.points) if part else None
 
     def along(self, way: int, shut_out: Sequence[Figure[Any]] = ()) -> Outline:
         """Slid forwards (1) or backwards (-1), and as much further as leaves behind the models in `shut_out`."""

@@ -81,6 +81,7 @@ class Suppositions:
         narrower = [self._outlines(partial(Leeway.narrower, way=way)) for way in (1, -1)]
         yield from ((heights + narrower[0], 1) for heights in self._heights(1))
         yield narrower[1], 1
+        yield self._outlines(Leeway.parted), 1
         yield from ((heights + wider, -1) for heights in self._heights(-1))
         yield self._outlines(Leeway.widest, lambda leeway: not self._is_walled(leeway.piece)), 0
         yield from ((self._slid(way, []), 0) for way in (1, -1))
@@ -95,9 +96,10 @@ class Suppositions:
         return [Departure("kind", piece.id, kind) for piece in self._of_any_kind if piece.kind != kind]
 
     def _outlines(
-        self, outline: Callable[[Leeway], Outline], wanted: Callable[[Leeway], bool] | None = None
+        self, outline: Callable[[Leeway], Outline | None], wanted: Callable[[Leeway], bool] | None = None
     ) -> list[Departure]:
-        return [Departure("outline", each.piece.id, outline(each)) for each in filter(wanted, self._leeways)]
+        outlines = {each.piece.id: outline(each) for each in filter(wanted, self._leeways)}
+        return [Departure("outline", name, each) for name, each in outlines.items() if each]
 
     def _is_walled(self, piece: Feature[Any]) -> bool:
         usual = self.game.usual_kinds

@@ -15,7 +15,7 @@ from .change import Change
 from .identity import SameAs
 from .layouts import FitLayout
 from .models import Accept, AddModel, Contact, EditModels, Face, Move, Place, Remove, Restore, Swap
-from .pieces import JoinTerrain, SplitTerrain
+from .pieces import JoinTerrain, MakeModel, SplitTerrain
 from .scoring import DescribeGame, SetPlayer, SetResult, SetScore
 from .table import ClearUnseen, PutTerrain, RemoveTerrain, SetGame
 from .teaching import AddFound, Teach, TellArmies
@@ -44,6 +44,7 @@ Correction: TypeAlias = Annotated[
     | RemoveTerrain
     | SplitTerrain
     | JoinTerrain
+    | MakeModel
     | FitLayout
     | ClearUnseen
     | SetGame

@@ -1,16 +1,22 @@
-"""Corrections that split and join pieces of terrain."""
+"""Corrections that split and join pieces of terrain, or find one to be a model."""
 
+import math
 from typing import Literal
 
+import numpy as np
 import shapely
 
+from ...core.bases import MAX_BASE_MM, MIN_BASE_MM, Rect
 from ...core.draft import Draft
+from ...core.lengths import MM_PER_IN
 from ...core.refusal import Refusal, did_you_mean, quoted
-from ...core.table import MAX_HIDDEN_AREAS, Id, Point, Terrain
+from ...core.table import MAX_HIDDEN_AREAS, Id, Model, Point, Terrain
+from ...vision.appearance import overlaps
 from ...vision.terrain.outlines import corners_of, shape_of
 from ..terrain.cutting import bridged, cut_in_two
 from .change import Change
-from .table import refile, with_facts_of
+from .table import RemoveTerrain, refile, with_facts_of
+from .teaching import AddFound
 
 REACH_IN = 6.0
 """Of a rough tap, and of a join."""
@@ -55,6 +61,34 @@ class JoinTerrain(Change):
         hides_in = (*larger.hides_in, *smaller.hides_in)[:MAX_HIDDEN_AREAS]
         whole = whole.but(error_in=max(larger.error_in, smaller.error_in), hides_in=hides_in)
         return f"Joined {smaller.id} to {larger.id}.{refile(draft, [whole], [smaller.id])}"
+
+
+class MakeModel(Change):
+    """A piece of terrain is a model, such as a tank. Unless one is known there, its box becomes a unit of its own."""
+
+    do: Literal["make_model"] = "make_model"
+    id: Id
+
+    def apply(self, draft: Draft) -> str:
+        model, removed = _boxed(_piece(draft, self.id)), RemoveTerrain(id=self.id).apply(draft)
+        return removed if overlaps(model, draft.those("playing")) else f"{removed} {AddFound(model=model).apply(draft)}"
+
+
+def _boxed(piece: Terrain) -> Model:
+    """The rectangle with its proportions and its area, and as long from front to back as it can be."""
+    box = (shape := shape_of(piece)).minimum_rotated_rectangle
+    sides_in = sorted(np.diff(box.exterior.coords[:3], axis=0), key=np.linalg.norm)
+    sides_mm = np.linalg.norm(sides_in, axis=1) * math.sqrt(shape.area / box.area) * MM_PER_IN
+    width_mm, depth_mm = sides_mm.round().clip(MIN_BASE_MM, MAX_BASE_MM)
+    return Model(
+        id=piece.id,
+        x_in=round(shape.centroid.x, 3),
+        y_in=round(shape.centroid.y, 3),
+        base=Rect(width_mm=width_mm, depth_mm=depth_mm),
+        facing_deg=round(math.degrees(math.atan2(*sides_in[1][::-1])), 1) % 180,
+        facing_guessed=True,
+        **piece.model_dump(include={"error_in", "height_in", "height_error_in"}),
+    )
 
 
 def _piece(draft: Draft, name: str) -> Terrain:

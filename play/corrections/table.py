@@ -11,6 +11,7 @@ from ...core.refusal import Refusal, did_you_mean, quoted
 from ...core.table import MAX_HIDDEN_AREAS, MAX_TERRAIN, TERRAIN_FACTS, Id, Length, Outline, Terrain, TerrainFact, Text
 from ...rules_adapter import find_game
 from ...vision.terrain.dead_ground import heirs
+from ...vision.terrain.outlines import shape_of
 from ...vision.terrain.standing import with_terrain
 from .change import Change, TraitChanges, with_traits
 
@@ -24,8 +25,8 @@ FIELDS = {
 class PutTerrain(Change):
     """Adds a piece of terrain, or sets the fields that are sent on the piece `id`.
 
-    What is sent is no longer `guessed`. An `objective`, a `deployment_zone` or a `dead_pile` goes among
-    the board's `zones`, unless the game has that kind.
+    What is sent is no longer `guessed`. A guessed height is dropped if most of a new outline is other ground. An
+    `objective`, a `deployment_zone` or a `dead_pile` goes among the board's `zones`, unless the game has that kind.
     """
 
     do: Literal["put_terrain"] = "put_terrain"
@@ -53,9 +54,11 @@ class PutTerrain(Change):
         changes = self.given("kind", "outline_in", "height_in", "error_in", "height_error_in", "hides_in")
         if self.outline_in:
             changes = {"seen_px": None} | ({"error_in": 0} if "outline" in piece.guessed else {}) | changes
+        if self.outline_in and "height" in piece.guessed and _is_mostly_new(self.outline_in, piece):
+            changes = {"height_in": None} | changes
         if "height_in" in changes:
             changes = {"height_error_in": 0} | changes
-        untold = (fact for fact in piece.guessed if changes.keys().isdisjoint((fact, f"{fact}_in")))
+        untold = (fact for fact in piece.guessed if self.model_fields_set.isdisjoint((fact, f"{fact}_in")))
         guessed = tuple(sorted({*untold, *self.guessed}, key=TERRAIN_FACTS.index))
         changes |= {"outline_in": outline_in, "guessed": guessed, "traits": with_traits(piece.traits, self.traits)}
         moved = refile(draft, [piece.but(**changes)])
@@ -131,6 +134,12 @@ def with_facts_of(piece: Terrain, other: Terrain, facts: Sequence[TerrainFact] =
         guessed=tuple(fact for fact in piece.guessed if fact not in known),
         traits=other.traits | piece.traits,
     )
+
+
+def _is_mostly_new(outline_in: Outline, piece: Terrain) -> bool:
+    """A height that was guessed for the old outline is then of something else, such as a model on top."""
+    shape = shapely.Polygon(outline_in)
+    return bool((shape & shape_of(piece).buffer(piece.error_in)).area < shape.area / 2)
 
 
 def _file(draft: Draft, piece: Terrain) -> None:

@@ -71,6 +71,7 @@ CASES = [
     ({"do": "remove_terrain", "id": "wood"}, lambda g: [p.id for p in g.table.terrain] == ["hut", "wall"]),
     ({"do": "split_terrain", "id": "wood", "at_in": [23, 23]}, lambda g: [p.id for p in g.table.terrain][3:] == ["t1"]),
     ({"do": "join_terrain", "ids": ["hut", "wood"]}, lambda g: [p.id for p in g.table.terrain] == ["wood", "wall"]),
+    ({"do": "make_model", "id": "wood"}, lambda g: [p.id for p in g.table.terrain] == ["hut", "wall"]),
     ({"do": "fit_layout", "layout": LAYOUT}, lambda g: [p.traits for p in g.table.terrain] == [{"cover": True}] * 3),
     ({"do": "clear_unseen"}, lambda g: g.table.unseen_in == ()),
     ({"do": "same_as", "models": ["b1"], "unit": "A"}, lambda g: at(g, "b1").unit == "A"),

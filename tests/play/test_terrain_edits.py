@@ -186,3 +186,38 @@ def test_dead_ground_outlasts_a_false_piece_if_another_may_hide_it(tower_y_in, v
     tower = piece("tower", shapely.box(18, tower_y_in, 22, tower_y_in + 4), kind="building", height_in=8)
     before = board(sliver, tower, model("a1", 10, 10), model("b1", 30, 10))
     assert ask(after(before, "remove_terrain", id="sliver").table, SIGHT).verdict == verdict
+
+
+@pytest.mark.parametrize("turn_deg", [0, 30, 90, 160])
+def test_a_piece_that_is_a_tank_becomes_a_model_that_still_blocks_sight(turn_deg):
+    hull = affinity.rotate(shapely.box(17.5, 8.5, 22.5, 11.5), turn_deg)
+    proposed = piece("t1", hull, **PROPOSED | {"height_in": 5, "error_in": 0.6})
+    before = board(proposed, model("a1", 10, 10), model("b1", 30, 10))
+    [choice] = [choice for choice in ask(before.table, SIGHT).guesses[0].choices if choice.name == "model"]
+    there = after(before, **choice.correction).table
+    tank = there.models[2]
+    assert (tank.x_in, tank.y_in, tank.error_in, tank.base.width_mm, tank.base.depth_mm) == (20, 10, 0.6, 76, 127)
+    assert (tank.facing_deg, tank.facing_guessed) == (turn_deg, True)
+    assert (there.terrain, ask(there, SIGHT).verdict) == ((), "no")
+
+
+def test_a_piece_that_is_a_known_model_adds_no_other():
+    there = after(
+        board(piece("t1", shapely.box(18, 8, 22, 12), **PROPOSED), model("a1", 20, 10, 90)), "make_model", id="t1"
+    )
+    assert (there.table.terrain, len(there.table.models)) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    ("outline", "given", "height_in"),
+    [
+        (shapely.box(14, 4, 26, 16), {}, None),
+        (shapely.box(14, 4, 26, 16), {"height_in": 1}, 1),
+        (shapely.box(18.5, 8, 22, 11), {}, 2),
+        (shapely.box(19, 9, 19.3, 11), {}, 2),
+    ],
+)
+def test_a_guessed_height_is_dropped_when_the_piece_is_redrawn_over_other_ground(outline, given, height_in):
+    before = board(piece("t1", shapely.box(19, 9, 21, 11), **PROPOSED))
+    [redrawn] = after(before, "put_terrain", **piece("t1", outline), **given).table.terrain
+    assert (redrawn.height_in, "height" in redrawn.guessed) == (height_in, not given)

@@ -220,6 +220,21 @@ def test_a_line_that_clips_a_guessed_outline_blames_the_outline(thickness_in, en
         assert (asked(answer), "redraw" in answer.why, "tape" in answer.why) == ([("outline", "t1")], True, False)
 
 
+@pytest.mark.parametrize(("neck_y_in", "neck_in", "verdict"), [(20, 2.4, "too_close"), (20, 4, "no"), (23, 2.4, "no")])
+def test_a_guessed_outline_may_be_two_pieces_where_it_has_a_neck(neck_y_in, neck_in, verdict):
+    side = [(2, -6), (2, -1.2), (neck_in / 2, 0), (2, 1.2), (2, 6)]
+    outline_in = [(17 + way * x, neck_y_in + way * y) for way in (1, -1) for x, y in side]
+    answer = ask(across(scanned(hut() | {"outline_in": outline_in}, 4, ("outline",), 1)), SIGHT)
+    assert (answer.verdict, asked(answer)) == (verdict, [("outline", "t1")] * (verdict == "too_close"))
+
+
+@pytest.mark.parametrize(("side_in", "guessed", "is_offered"), [(5, True, True), (8, True, False), (5, False, False)])
+def test_an_unchecked_piece_of_a_model_s_size_may_be_one(side_in, guessed, is_offered):
+    piece = box("t1", 13, 16, 13 + side_in, 16 + side_in, "ruin" if guessed else "gazebo")
+    [guess, *_] = ask(across(scanned(piece, 4, ("kind",) * guessed), game="antares2"), SIGHT).guesses
+    assert (guess.about, "model" in [choice.name for choice in guess.choices]) == ("kind", is_offered)
+
+
 @pytest.mark.parametrize(("from_in", "verdict"), [(10.6, "no"), (9.9, "too_close"), (7, "too_close")])
 def test_a_model_on_the_mat_is_not_taken_to_be_inside_a_wall(from_in, verdict):
     answer = ask(across(scanned(box("t1", from_in, 15, 15, 25, "building"), 4, ("outline",), 0.9)), SIGHT)

@@ -34,6 +34,7 @@ def expect_sight(player, words):
     [
         (["Solid", "Taller than the models"], "Out of sight"),
         (["Wood"], "In sight, in cover"),
+        (["A model"], "Check Unit 1"),
         (["Not terrain"], "In sight, no cover"),
     ],
 )

@@ -30,6 +30,8 @@ from tapeless.play.corrections.table import ClearUnseen, PutTerrain, RemoveTerra
 from tapeless.vision.detection.finder import Finder
 from tapeless.vision.detection.segmentation import Segmentation, Tile
 from tapeless.vision.tapping import tapped_piece
+from tapeless.vision.terrain.dead_ground import with_dead_ground
+from tapeless.vision.terrain.ground_maps import GroundMaps
 from tapeless.vision.terrain.survey import survey_terrain
 from tapeless.vision.top_view import Shot, TopView
 from tapeless.vision.tracking.evidence import Evidence, HandheldEvidence
@@ -150,6 +152,14 @@ def test_a_tall_piece_hides_the_ground_behind_it_until_a_photo_shows_that():
     assert survey(view(NEAR, HUT), known=[piece])[0].hides_in == piece.hides_in
     for views in ([view(NEAR, HUT), view(FAR, HUT)], [view(ABOVE, HUT)], [view(NEAR, HUT, height_in=0.8)]):
         assert survey(*views)[0].hides_in == ()
+
+
+def test_dead_ground_is_the_tall_piece_s_that_hides_it_and_not_a_nearer_one_s():
+    tower = box("tower", 12, 2, 17, 6, "building", height_in=8)
+    fence = box("fence", 17.7, 6, 18.2, 16, "obstacle", height_in=0.5)
+    pieces, (finder, calibration) = table(fence, tower).terrain, view(NEAR, shapely.box(12, 2, 17, 6), height_in=8)
+    found = with_dead_ground(pieces, [GroundMaps.of(finder.scene, calibration, ())], (), ()).terrain
+    assert [hidden(piece).contains(shapely.Point(14.5, 11)) for piece in found] == [False, True]
 
 
 def test_through_a_game_ground_that_was_shown_or_checked_is_not_hidden_again():

@@ -10,6 +10,7 @@ import shapely
 
 from ...core.arrays import Mask
 from ...core.table import MAX_HIDDEN_AREAS, Model, Point, Terrain
+from ..top_view import on_ground
 from .footprints import outlines_of
 from .ground_maps import GroundMaps
 from .outlines import corners_of, shape_of
@@ -70,12 +71,19 @@ def _largest(areas: Iterable[shapely.Polygon]) -> tuple[tuple[Point, ...], ...]:
 
 
 def _beside(pieces: Sequence[Terrain], is_covered: Mask, maps: GroundMaps) -> dict[str | None, list[shapely.Polygon]]:
-    """By its id, the covered areas that lie more beside each piece than beside any other. The rest are under None."""
+    """By its id, the covered areas that lie most behind each piece, or else most beside it. The rest are under None."""
     feet = [maps.mask(shape_of(piece).buffer(FOOT_IN, quad_segs=2)) for piece in pieces]
     found, surroundings = defaultdict[str | None, list[shapely.Polygon]](list), _surroundings(pieces)
+    shadows = {piece.id: _shadow(piece, maps) for piece in pieces}
     for area in _areas(is_covered & maps.on_table & ~np.any(feet, axis=0), maps):
-        found[_owner(area, surroundings)].append(area)
+        found[_owner(area, shadows) or _owner(area, surroundings)].append(area)
     return found
+
+
+def _shadow(piece: Terrain, maps: GroundMaps) -> shapely.Polygon:
+    """The ground that it would hide as a block of its height."""
+    top_in = on_ground(maps.calibration.camera, np.array(piece.outline_in), piece.height_in or 0)
+    return shapely.multipoints([*piece.outline_in, *top_in]).convex_hull.buffer(FOOT_IN)
 
 
 def _surroundings(pieces: Sequence[Terrain]) -> dict[str, shapely.Polygon]:
