@@ -2,7 +2,9 @@
 
 import math
 import random
+from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +17,8 @@ from tapeless.play.events import events_between
 from tapeless.rules_adapter import find_game
 from tapeless.vision.appearance import unlike
 from tapeless.vision.tracking.evidence import Evidence
+from tapeless.vision.tracking.formations import Motion
+from tapeless.vision.tracking.hypotheses import Hypothesis, best_together
 from tapeless.vision.tracking.update import update
 
 RED, BLUE = "#a03020", "#3050b0"
@@ -292,3 +296,26 @@ def test_looks_tell_apart_two_armies_in_one_paint():
     known, *found = table(*(model(name, 5, 5, paint="#808080", looks=each) for name, each in kinds.items())).models
     comrade, enemy, undescribed = unlike([known], found)[0]
     assert comrade < 1 and enemy > 6 and undescribed == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_like_blocks_that_have_lost_models_are_not_mixed(seed):
+    def blocks(*poses):
+        return [[each | {"block": f"block {pose[0]}"} for each in block(*pose)] for pose in poses]
+
+    before = blocks(("a", 38.5, 38, 5, 3, 0, RED, 13), ("b", 26, 32, 5, 2))
+    after = blocks(("a", 32.5, 34.5, 5, 3, 8, RED, 10), ("b", 26, 35, 5, 2, 9, RED, 7))
+    board, _ = follow([*before[0], *before[1]], [*after[0], *after[1]], seed=seed)
+    assert [{name[0] for name in who_is_where(board, each)} for each in after] == [{"a"}, {"b"}]
+
+
+@pytest.mark.parametrize(("parting_cost", "chosen"), [(0, [0, 1, 2, 3]), (5, [0, 3])])
+def test_two_units_do_not_each_take_the_half_of_both_groups_that_fits_a_little_better(parting_cost, chosen):
+    halves = np.arange(4).reshape(2, 2)
+    worths = [[10, 8], [7, 9.5], [7, 9.5], [10, 8]]
+    hypotheses = [
+        Hypothesis(known, found, np.diag(each), 0.1, Motion(1, 0), is_exact=True)
+        for (known, found), each in zip(product(halves, halves), worths, strict=True)
+    ]
+    best = best_together(hypotheses, np.array([0, 0, 1, 1]), np.full(2, parting_cost))
+    assert [hypotheses.index(each) for each in best] == chosen

@@ -46,10 +46,13 @@ def cheapest_pairs(costs: Floats, most: float) -> list[tuple[int, int]]:
     return [pair for pair in zip(rows.tolist(), columns.tolist(), strict=True) if costs[pair] < most]
 
 
-def best_together(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
-    """Those worth most in all, when each model is paired only once: a small integer program."""
+def best_together(hypotheses: Sequence[Hypothesis], units: Ints, parting_costs: Floats) -> list[Hypothesis]:
+    """Those worth most in all, when each model is paired only once: a small integer program.
+
+    `units` numbers each known model's. A unit pays its parting cost for each hypothesis after its first.
+    """
     from scipy.optimize import Bounds, LinearConstraint, milp
-    from scipy.sparse import coo_array, eye_array, hstack, vstack
+    from scipy.sparse import block_array, coo_array, eye_array, vstack
 
     if not hypotheses:
         return []
@@ -62,14 +65,15 @@ def best_together(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     count, each = len(hypotheses), np.arange(len(pairs))
     once = vstack([coo_array((np.ones(len(each)), (models, each))) for models in (known, found)])
     of_guess = coo_array((np.ones(len(each)), (each, owners)))
+    of_unit = np.arange(len(parting_costs))[:, None] == [units[hypothesis.known[0]] for hypothesis in hypotheses]
+    limits = block_array(
+        [[None, once, None], [-of_guess, eye_array(len(each)), None], [of_unit, None, -eye_array(len(of_unit))]]
+    )
     result = milp(
-        np.r_[[hypothesis.cost for hypothesis in hypotheses], -worths],
-        integrality=np.r_[np.ones(count), np.zeros(len(each))],
-        bounds=Bounds(0, 1),
-        constraints=[
-            LinearConstraint(hstack([coo_array((once.shape[0], count)), once]), ub=1),
-            LinearConstraint(hstack([-of_guess, eye_array(len(each))]), ub=0),
-        ],
+        np.r_[[hypothesis.cost for hypothesis in hypotheses], -worths, parting_costs],
+        integrality=np.r_[np.ones(count), np.zeros(len(each) + len(of_unit))],
+        bounds=Bounds(0, np.r_[np.ones(count + len(each)), np.full(len(of_unit), count)]),
+        constraints=LinearConstraint(limits, ub=np.repeat([1, 0, 1], [once.shape[0], len(each), len(of_unit)])),
         options={"time_limit": MOST_SECONDS, "node_limit": MOST_NODES, "mip_rel_gap": GOOD_ENOUGH, "presolve": False},
     )
     if result.x is None:  # there was no time, so each pair must choose for itself

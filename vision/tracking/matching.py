@@ -28,6 +28,10 @@ STILL_COST, LOOSE_COST, EXACT_COST = 1.0, 2.0, 6.0
 """For a hypothesis that models stand still, moved anyhow, or moved as one body. A few fit some shape by chance."""
 SPLIT_COST, MISCOUNT_COST, STRAGGLING_COST, AT_ODDS_COST = 2.5, 1.5, 2.5, 4.0
 """For a part of a unit that goes off alone, a group of another number, a model out of formation, and one against it."""
+PARTING_COST, RANKED_PARTING_COST = 4.0, 14.0
+"""For each further way that a unit has gone. Without it, two like units each take the best-fitting half of both."""
+INTRUDING_COST = 1.0
+"""For each model. It is small, since losses can leave one unit with another's number."""
 LOOKS_WEIGHT, SAME_LOOKS, OTHER_PAINT = 0.8, 1.5, 6.5
 LONG_WAY_IN, FAR_COST_PER_IN = 12.0, 0.15
 HOST_IN, HOSTS_LOOKS, FEW_STRAYS = 3.0, 4.0, 2
@@ -79,6 +83,9 @@ class _Matching:
         self._apart = abs(self._old[:, None] - self._new)
         self._places = np.array([evidence.place_of(model) for model in known])
         self._units, self._still = by_unit(known), self._standing_still(evidence)
+        self._unit_of = np.zeros(len(known), int)
+        for number, unit in enumerate(self._units):
+            self._unit_of[unit] = number
         self._groups = np.array([model.unit or model.id for model in found])
         self._is_faint = np.array([is_doubted(model) for model in found])
         self._settled = dict(self._surely_still())
@@ -95,6 +102,7 @@ class _Matching:
         hypotheses = [self._hypothesis(members, STANDING, STILL_COST, is_exact=True) for members, _ in units]
         pairs: _Pairs = {}
         exact: _Pairs = {}
+        parting_costs = np.array([_cost_of_parting([self._known[index] for index in unit]) for unit in self._units])
         for _ in range(ROUNDS):
             free = np.setdiff1d(self._free, [new for new, _ in exact.values()])
             for members, strength in units:
@@ -102,7 +110,7 @@ class _Matching:
                     hypotheses += self._as_one_body(members, rest, free, exact)
                     hypotheses += self._anyhow(rest, free, is_part=len(rest) < strength)
             hypotheses = [hypothesis for hypothesis in hypotheses if hypothesis.worth > 0]
-            pairs, count = self._paired(best_together(hypotheses)), len(exact)
+            pairs, count = self._paired(best_together(hypotheses, self._unit_of, parting_costs)), len(exact)
             exact = {old: (new, hypothesis) for old, (new, hypothesis) in pairs.items() if hypothesis.is_exact}
             if len(exact) in (count, self._is_open.sum()):
                 break
@@ -126,13 +134,12 @@ class _Matching:
 
     def _with_strays_home(self, pairs: _Pairs) -> _Pairs:
         """One that has left its unit for the middle of a like one is that unit's: an overlooked model, or a new one."""
-        unit_of = {old: number for number, unit in enumerate(self._units) for old in unit.tolist()}
         owners = np.full(len(self._found), -1)
         for old, new in (self._settled | {old: new for old, (new, _) in pairs.items()}).items():
-            owners[new] = unit_of[old]
+            owners[new] = self._unit_of[old]
         looks, kept = unlike(self._found, self._found), dict(pairs)
         for old, (new, _) in pairs.items():
-            apart, is_own = abs(self._new - self._new[new]), owners == unit_of[old]
+            apart, is_own = abs(self._new - self._new[new]), owners == self._unit_of[old]
             hosts = owners[(apart < HOST_IN) & (looks[new] < HOSTS_LOOKS) & (owners >= 0) & ~is_own]
             with_it = (is_own & (apart < 2 * HOST_IN)).sum()
             strangers = ((self._groups == self._groups[new]) & (owners < 0)).sum()
@@ -263,13 +270,13 @@ class _Matching:
         return np.asarray(kept[:, None] + explained - looks - np.where(self._apart < NEAR_IN, 0, moving))
 
     def _costs_of_intruding(self, looks: Floats) -> Floats:
-        """A group with the number and the looks of one unit is not another's, though part may have its shape."""
+        """A group with the number and the looks of one unit is seldom another's, though part may have its shape."""
         costs, units = np.zeros(self._apart.shape), [unit for unit in self._units if self._is_open[unit].all()]
         for group in (group for group in by_unit(self._found) if len(group) > 2):
             fellows = (unit for unit in units if len(unit) == len(group))
             if any(np.median(looks[np.ix_(unit, group)].min(axis=1)) < SAME_LOOKS for unit in fellows):
                 for unit in (unit for unit in self._units if len(unit) != len(group)):
-                    costs[np.ix_(unit, group)] = EXACT_WORTH
+                    costs[np.ix_(unit, group)] = INTRUDING_COST
         return costs
 
     def _lead(self, members: Ints) -> Floats:
@@ -284,6 +291,10 @@ class _Matching:
 def _best_few(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     best = sorted(hypotheses, key=lambda hypothesis: -hypothesis.worth)[:MOST_HYPOTHESES]
     return [hypothesis for hypothesis in best if hypothesis.worth > best[0].worth / 3]
+
+
+def _cost_of_parting(unit: Sequence[Model]) -> float:
+    return RANKED_PARTING_COST if 2 * sum(model.block is not None for model in unit) > len(unit) else PARTING_COST
 
 
 def _cost_of_leaving(model: Model, evidence: Evidence) -> float:
