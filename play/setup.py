@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Self, TypeAlias, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,8 +21,10 @@ from ..core.lengths import parse_length_in, parse_size_in
 from ..core.refusal import Refusal, quoted
 from ..core.table import MAX_MAT_IN, Mat, Table
 from ..models.detector import Detector, open_detector
-from ..rules_adapter import Game, find_game
 from .storage.lenses import lens_of, saved_lens
+
+if TYPE_CHECKING:
+    from ..rules_adapter import Game
 
 FilePath: TypeAlias = str | os.PathLike[str]
 FARTHEST_CORNER_PX = 1_000_000
@@ -62,7 +64,7 @@ class Setup(Reference):
             corners_px=self.corners_px if corners is None else parse_corners(corners),
             near=cast(Near, near or self.near),
             bases=self.bases if bases is None else parse_bases(bases),
-            game=self.game if game is None else find_game(game).id,
+            game=self.game if game is None else _rules(game).id,
             device=device or self.device,
             weights=self.weights if weights is None else Path(weights),
             rectangle_in=self.rectangle_in if rectangle is None else parse_rectangle(rectangle),
@@ -73,9 +75,9 @@ class Setup(Reference):
         )
 
     @property
-    def rules(self) -> Game:
+    def rules(self) -> "Game":
         """Those of `game`, or else of the `earlier` table, or else the generic ones."""
-        return find_game(self.game or (self.earlier.game if self.earlier else "generic"))
+        return _rules(self.game or (self.earlier.game if self.earlier else "generic"))
 
     def for_photo(self, photo: Photo) -> Self:
         """Without a lens of its own, it takes the profile saved for the photo's camera."""
@@ -163,6 +165,13 @@ def parse_spots(texts: Sequence[str]) -> tuple[KnownSpot, ...]:
     if apart_px < SHORTEST_LENGTH_PX or apart_in < NEAREST_SPOTS_IN:
         raise Refusal(f"Give two spots that are at least {NEAREST_SPOTS_IN} inches apart.")
     return tuple(KnownSpot(tuple(pair[0].tolist()), tuple(pair[1].tolist())) for pair in pairs)
+
+
+def _rules(game: str) -> "Game":
+    """Loading any takes a tenth of a second, which a scan that names no game is spared."""
+    from ..rules_adapter import find_game
+
+    return find_game(game)
 
 
 def _each(texts: str | Sequence[str]) -> Sequence[str]:

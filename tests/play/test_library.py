@@ -71,6 +71,12 @@ def test_a_question_does_not_load_the_scanner():
     assert not {"cv2", "PIL", "onnxruntime", "fastapi"} & set(loaded)
 
 
+def test_the_scanner_does_not_load_the_rules():
+    program = "import sys, tapeless.cli.scanning, tapeless.play.scanning; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-Pc", program], capture_output=True, text=True, check=True).stdout.split()
+    assert "tapeless.rules_adapter" not in loaded
+
+
 @pytest.mark.slow
 def test_each_model_is_seen_at_its_pixel_of_the_named_photo(scan, monkeypatch):
     monkeypatch.setattr(photos, "WORKING_PIXELS", 1_000_000)
