@@ -22,6 +22,8 @@ PIXELS, PX_PER_IN, MOST_ZOOM = 750_000, (15.0, 34.0), 1.6
 """The table is seen in about so many pixels, within these scales. No part is enlarged by more than the last."""
 TILE_PX, OVERLAP_PX, SPOTS, TALL_IN = 420, 14, 96, 3.0
 OVERVIEW_PIXELS = 200_000
+HALVED_PIXELS = 110_000
+"""A last tile that is larger is halved if, with the overview, it would leave one of two cores idle."""
 BASE_PEAK = 0.6
 
 
@@ -41,6 +43,11 @@ class Tile(NamedTuple):
     @property
     def zoom(self) -> float:
         return float(self.size_px[0] / (self.shown_px[2] - self.shown_px[0]))
+
+    def halves(self, photo_px: tuple[int, int]) -> list[Self]:
+        longer, (first, second) = int(np.argmax(self.size_px)), np.tile(self.own_px, (2, 1))
+        first[longer + 2] = second[longer] = self.own_px[longer::2].mean()
+        return [self.of(half, self.zoom, photo_px) for half in (first, second)]
 
     def picture(self, photo: Pyramid) -> Pixels:
         level = max(0, int(-math.log2(self.zoom)))
@@ -138,4 +145,7 @@ def scene_tiles(camera: Camera, box_in: Floats) -> list[Tile]:
         else:
             yield Tile.of(np.r_[low, high], zoom, camera.size_px)
 
-    return sorted(split(np.r_[0.0, 0, camera.size_px]), key=lambda tile: -math.prod(tile.size_px))
+    tiles = sorted(split(np.r_[0.0, 0, camera.size_px]), key=lambda tile: -math.prod(tile.size_px))
+    if len(tiles) % 2 == 0 and math.prod(tiles[-1].size_px) > HALVED_PIXELS:
+        tiles += tiles.pop().halves(camera.size_px)
+    return tiles
