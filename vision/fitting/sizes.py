@@ -32,6 +32,8 @@ VOTE, FAR_VOTE = 0.7, 0.4
 CLOSE_CALL = 3.5
 """When another size is within this of the chosen one's cost, it is in doubt. One such real base in three is wrong."""
 NEXT_SIZE = 0.14
+TWO_UNITS = 10.0
+"""Like neighbours keep different sizes only if one size for them all would cost this much more."""
 MOST_CROWDING = 4.0
 CUT_IN_MM = 5
 ODD_SIZE = 6.0
@@ -73,8 +75,9 @@ def choose_sizes(footprints: Sequence[Footprint], listed: Sequence[Base], named:
     linked = abs(sizes[first] - sizes[second]).max(axis=1) < NEXT_SIZE
     linked &= np.minimum(trust[first, second], trust[second, first]) > 0.2
     for unit in groups(len(footprints), first[linked], second[linked]):
-        if len(set(costs[unit].argmin(axis=1))) > 1:
-            dissent = np.minimum(own[unit] - own[unit].min(axis=1, keepdims=True), MOST_DISSENT)
+        chosen = costs[unit].argmin(axis=1)
+        dissent = np.minimum(own[unit] - own[unit].min(axis=1, keepdims=True), MOST_DISSENT)
+        if len(set(chosen)) > 1 and dissent.sum(axis=0).min() < dissent[range(len(unit)), chosen].sum() + TWO_UNITS:
             costs[unit] = dissent + dissent.sum(axis=0)
             for index in unit:
                 footprints[index].doubts.add("size")
