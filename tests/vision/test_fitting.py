@@ -214,3 +214,9 @@ def test_every_box_is_in_one_crop_that_is_not_too_long(points):
     crops = group_boxes(boxes, 7, np.zeros(len(boxes), int))
     assert sorted(index for crop in crops for index in crop) == list(range(len(boxes)))
     assert all((boxes[crop, 2:].max(axis=0) - boxes[crop, :2].min(axis=0) <= 7).all() for crop in crops)
+
+
+def test_two_like_units_side_by_side_keep_their_own_sizes():
+    larger = Round(diameter_mm=28.5)
+    found = models([seen(base, 5 + 1.4 * n, y) for n in range(8) for base, y in ((R25, 9), (larger, 10.6))])
+    assert sorted(model.base.diameter_mm for model in found) == [25] * 8 + [28.5] * 8
