@@ -217,6 +217,6 @@ def test_every_box_is_in_one_crop_that_is_not_too_long(points):
 
 
 def test_two_like_units_side_by_side_keep_their_own_sizes():
-    larger = Round(diameter_mm=28.5)
-    found = models([seen(base, 5 + 1.4 * n, y) for n in range(8) for base, y in ((R25, 9), (larger, 10.6))])
-    assert sorted(model.base.diameter_mm for model in found) == [25] * 8 + [28.5] * 8
+    larger = [seen(Round(diameter_mm=28.5), 5 + 1.4 * n, y) for n in range(8) for y in (10.6, 12)]
+    found = models([*larger, *(seen(R25, 5 + 1.4 * n, 9) for n in range(8))])
+    assert sorted(model.base.diameter_mm for model in found) == [25] * 8 + [28.5] * 16

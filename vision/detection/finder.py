@@ -16,7 +16,7 @@ from ...calibration.reference import NamedBase
 from ...calibration.scale.sizes import tap_chances
 from ...capture.photos import Photo
 from ...core.advice import Advice
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, Mask
 from ...core.bases import Base, Rect
 from ...core.categories import CATEGORIES, FIGURES
 from ...core.lengths import MM_PER_IN
@@ -32,6 +32,7 @@ from ...models.verifier import close_picture, verify
 from ..fitting.fit import Fitter
 from ..fitting.footprints import Footprint, centres_in
 from ..fitting.inspection import Inspect, inspected
+from ..top_view import on_ground
 from .exposure import well_lit
 from .segmentation import Segmentation, scene_tiles
 from .tiling import Box, are_within, glance, look_again, survey
@@ -49,6 +50,8 @@ ROUNDING, NEARLY_ROUND = 0.38, 0.08
 DRAWN_OUT = 0.007
 """The detector draws a base too long along the line of sight, by this times the square of the lean's tangent."""
 PROBE_SIZES_IN = 0.8 * 1.22 ** np.arange(7)
+FIGURE_RISES = 0, 0.4, 0.8, 1.2
+"""Heights up a figure, in its base's widths."""
 ON_A_FIGURE = 0.35
 EVERYWHERE = np.array([-1, -1, 1, 1]) * np.inf
 
@@ -122,10 +125,8 @@ class Finder:
         self.look_at(camera, box_in)
         if not self.scene or self._is_joined:
             return
-        found, places = self.detections(camera, box_in), self.scene.base_places(camera)
-        likely = found[found.scores > LIKELY]
-        is_missed = (np.linalg.norm(places[:, None] - likely.centres, axis=2) > 0.6 * likely.lengths).all(axis=1)
-        missed = places[is_missed & are_within(places, box_in[None])][:MOST_MISSED]
+        found, places = self.detections(camera, box_in), self.scene.model_places(camera)
+        missed = places[_are_unexplained(places, found, camera) & are_within(places, box_in[None])][:MOST_MISSED]
         if len(again := look_again(self.pyramid, camera, self.detector, missed)):
             found = (found + again).merged()
         found = with_vehicles(found, find_vehicles(self.scene, camera))
@@ -211,6 +212,14 @@ class Finder:
 
     def _whole(self, found: Detections) -> Detections:
         return found[np.flatnonzero(((found.rims > 0) & (found.rims < self.photo.size_px)).all(axis=(1, 2)))]
+
+
+def _are_unexplained(places_in: Floats, found: Detections, camera: Camera) -> Mask:
+    """Whether each is clear of the bases that have had a close look, and of the figures on the likely ones."""
+    seen, likely = found[found.weights >= 0.5], found[found.scores > LIKELY]
+    figures = [on_ground(camera, likely.centres, rise * likely.widths[:, None]) for rise in FIGURE_RISES]
+    apart_in = np.linalg.norm(places_in[:, None] - np.vstack([seen.centres, *figures]), axis=2)
+    return np.asarray((apart_in > 0.6 * np.r_[seen.lengths, np.tile(likely.lengths, len(figures))]).all(axis=1))
 
 
 def _area(box: Floats) -> float:

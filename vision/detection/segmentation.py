@@ -12,7 +12,7 @@ import numpy as np
 from ...calibration.camera import Camera
 from ...calibration.orthophoto import Pyramid
 from ...core.arrays import Floats, Pixels
-from ...core.categories import FOOTPRINTS
+from ...core.categories import FIGURES, FOOTPRINTS
 from ...models.backbone import PATCH_PX
 from ...models.scene import SceneMaps, SceneNetwork
 from .crops import MOST_LEAN_DEG
@@ -24,7 +24,7 @@ TILE_PX, OVERLAP_PX, SPOTS, TALL_IN = 420, 14, 96, 3.0
 OVERVIEW_PIXELS = 200_000
 HALVED_PIXELS = 110_000
 """A last tile that is larger is halved if, with the overview, it would leave one of two cores idle."""
-BASE_PEAK = 0.6
+MODEL_PEAK = 0.25
 
 
 class Tile(NamedTuple):
@@ -92,12 +92,12 @@ class Segmentation:
         """As `at`: the mean of the first tiles and the overview."""
         return ((self.wide or self).at(points_px, name) + (self.overview or self).at(points_px, name)) / 2
 
-    def base_places(self, camera: Camera) -> Floats:
-        """(n, 2): the peaks of the bases' map, on the table, the highest first."""
+    def model_places(self, camera: Camera) -> Floats:
+        """(n, 2): where the chances of a base and of a figure peak, on the table, the highest first."""
         peaks = []
         for tile, maps in zip(self.tiles, self.maps, strict=True):
-            chances = np.ascontiguousarray(maps.footprints[..., FOOTPRINTS.index("base")])
-            cells = np.argwhere((chances >= cv2.dilate(chances, np.ones((3, 3)))) & (chances > BASE_PEAK))
+            chances = (maps.footprints[..., FOOTPRINTS.index("base")] + maps.categories[..., FIGURES].sum(axis=2)) / 2
+            cells = np.argwhere((chances >= cv2.dilate(chances, np.ones((3, 3)))) & (chances > MODEL_PEAK))
             points_px = tile.shown_px[:2] + ((cells + 0.5) / chances.shape)[:, ::-1] * np.diff(
                 tile.shown_px.reshape(2, 2), axis=0
             )

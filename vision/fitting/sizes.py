@@ -32,7 +32,7 @@ VOTE, FAR_VOTE = 0.7, 0.4
 CLOSE_CALL = 3.5
 """When another size is within this of the chosen one's cost, it is in doubt. One such real base in three is wrong."""
 NEXT_SIZE = 0.14
-TWO_UNITS = 10.0
+TWO_UNITS = 14.0
 """Like neighbours keep different sizes only if one size for them all would cost this much more."""
 MOST_CROWDING = 4.0
 CUT_IN_MM = 5
