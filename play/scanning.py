@@ -121,7 +121,7 @@ def scan_with(
         setup.known_mat if is_placed else None,
         setup.mat is not None or not calibration.has_own_frame,
     )
-    if setup.game or setup.earlier:
+    if setup.named_game:
         table = table.but(game=setup.rules.id)
     return Scan(table, calibration, first.photo, tuple(others), placed_on, knows_mat, scene=finders[0].scene)
 

@@ -75,9 +75,13 @@ class Setup(Reference):
         )
 
     @property
+    def named_game(self) -> str | None:
+        """`game`, or else that of the `earlier` table."""
+        return self.game or (self.earlier.game if self.earlier else None)
+
+    @property
     def rules(self) -> "Game":
-        """Those of `game`, or else of the `earlier` table, or else the generic ones."""
-        return _rules(self.game or (self.earlier.game if self.earlier else "generic"))
+        return _rules(self.named_game or "generic")
 
     def for_photo(self, photo: Photo) -> Self:
         """Without a lens of its own, it takes the profile saved for the photo's camera."""
