@@ -1,6 +1,6 @@
 """How exact each way of calibrating a partial photo is, on rendered tables with known truth.
 
-python benchmarks/partial_photos.py [--count 8] [--seed 0] [--realistic] [--jobs 1]
+python benchmarks/partial_photos.py [--count 24] [--seed 0] [--realistic] [--jobs 1]
 
 Each table has clear edges and corner cards. It is photographed whole; then an army moves, the drop card is laid, and it
 is photographed close up, and in three overlapping parts. "Camera" is the calibration alone, at points spread over the
@@ -148,7 +148,7 @@ def one_table(seed, realistic):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name, default in (("--count", 6), ("--seed", 0), ("--jobs", 1)):
+    for name, default in (("--count", 24), ("--seed", 0), ("--jobs", 1)):
         parser.add_argument(name, type=int, default=default)
     parser.add_argument("--realistic", action="store_true", help="club light, dark paint, hills and clutter")
     options, rows = parser.parse_args(), defaultdict(list)
