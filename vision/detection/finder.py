@@ -36,7 +36,7 @@ from ..top_view import on_ground
 from .exposure import well_lit
 from .segmentation import Segmentation, scene_tiles
 from .tiling import Box, are_within, glance, look_again, survey
-from .vehicles import closer_tiles, find_vehicles, with_vehicles
+from .vehicles import find_vehicles, with_closer_looks, with_vehicles
 
 MOST_BASES, MOST_MISSED = 120, 12
 GLANCE_BIASES, INSPECTED_BIASES = (0.017, 0.06, 0.012), (0.005, 0.04, 0.008)
@@ -154,8 +154,7 @@ class Finder:
                 work.found_px = (
                     self.photo.to_file_px(self._found[self._found.scores > PROBABLE].centres).round().tolist()
                 )
-            scene = Segmentation.of(tiles, self.pyramid, network)
-            self.scene = scene.with_tiles(list(closer_tiles(scene, camera.size_px)), self.pyramid, network)
+            self.scene = with_closer_looks(Segmentation.of(tiles, self.pyramid, network), self.pyramid, network)
 
     def fitter(self, camera: Camera, knows_scale: bool = True) -> Fitter:
         inspector = self.inspector(camera, knows_scale)

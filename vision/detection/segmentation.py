@@ -62,7 +62,7 @@ class Segmentation:
     tiles: Sequence[Tile]
     maps: Sequence[SceneMaps]
     wide: "Segmentation | None" = None
-    """As it was before its last tiles were added."""
+    """As it was before any tiles were added."""
     overview: "Segmentation | None" = None
     """All of it in one coarse tile. That has no seams, and tells a large thing's parts by the whole."""
 
@@ -113,7 +113,7 @@ class Segmentation:
 
     def with_tiles(self, tiles: Sequence[Tile], photo: Pyramid, network: SceneNetwork) -> "Segmentation":
         maps = network.run(tile.picture(photo) for tile in tiles)
-        return Segmentation([*self.tiles, *tiles], [*self.maps, *maps], self, self.overview)
+        return Segmentation([*self.tiles, *tiles], [*self.maps, *maps], self.wide or self, self.overview)
 
 
 def scene_tiles(camera: Camera, box_in: Floats) -> list[Tile]:

@@ -8,27 +8,42 @@ import cv2
 import numpy as np
 
 from ...calibration.camera import Camera
+from ...calibration.orthophoto import Pyramid
 from ...core.arrays import Floats, Ints, Mask
 from ...core.categories import CATEGORIES, FOOTPRINTS
 from ...models.detections import FAINT, KINDS, LIKELY, RAYS, Detections
 from ...models.proposals import unit_rims
+from ...models.scene import SceneNetwork
 from ..rectangles import Rectangle
 from .segmentation import OVERLAP_PX, TILE_PX, Segmentation, Tile
 
 HULL, CORE, VEHICLE = FOOTPRINTS.index("hull"), FOOTPRINTS.index("hull core"), CATEGORIES.index("vehicle")
 CELLS, SOME, HALF = 320, 0.25, 0.45
 """The photo is sampled at so many cells along its longer side. The others are the chances at which a map is cut."""
-HULL_PX, LEAST_GAIN, MOST_GAIN, MOST_PIXELS = 56, 1.15, 2.2, 350_000
-"""A closer look shows a hull about so thick, within these gains on the first; and all hulls in so many pixels."""
+HULL_PX, LEAST_GAIN, MOST_GAIN = 56, 1.15, 2.2
+"""A closer look shows a hull about so thick, within these gains on the first."""
+FIRST_PIXELS, MOST_PIXELS, BORNE_OUT = 350_000, 1_000_000, 0.6
+"""Closer looks go past the first limit only if most of them have shown a vehicle with this chance."""
 HINT, SURE_VEHICLE, SECONDED, IN_COMPANY, ALONE = 0.02, 0.7, 1.0, 1.6, 5.0
 """Rocks, sheds and tape measures pass for hulls. So a vehicle's chance is raised to a power: low if the detector gives
 a hint of a hull there too, higher if only another vehicle is so seconded, and highest if none is."""
-EDGE, SQUAT, LONG = 0.58, 1.6, 2.8
-"""A hull ends at this share of its peak. The others are lengths against widths."""
+EDGE = 0.58
+"""A hull ends at this share of its peak."""
+DIP, LEAST_CORE = 0.5, 0.2
+"""As shares of a core's peak, and of the highest. A turret or a cab dents a core, but between two there is little."""
 SMALLEST_IN, LARGEST_IN = 0.5, 12.0
 
 
-def closer_tiles(scene: Segmentation, size_px: tuple[int, int]) -> Iterator[Tile]:
+def with_closer_looks(scene: Segmentation, photo: Pyramid, network: SceneNetwork) -> Segmentation:
+    if not (tiles := list(_closer_tiles(scene, photo.level(0).shape[1::-1]))):
+        return scene
+    count = int((np.cumsum([math.prod(tile.size_px) for tile in tiles]) < FIRST_PIXELS).sum())
+    closer = scene.with_tiles(tiles[:count], photo, network)
+    chances = [(each.footprints[..., CORE] * each.categories[..., VEHICLE]).max() for each in closer.maps[-count:]]
+    return closer.with_tiles(tiles[count:], photo, network) if np.median(chances) > BORNE_OUT else closer
+
+
+def _closer_tiles(scene: Segmentation, size_px: tuple[int, int]) -> Iterator[Tile]:
     """Round each place where vehicles may stand, the likeliest first."""
     points_px, step_px = _cells(size_px)
     hulls = scene.at(points_px, "footprints")[..., HULL]
@@ -67,10 +82,7 @@ def _hulls_in(scene: Segmentation, camera: Camera, points_px: Floats, footprints
         firm = own & (hulls > EDGE * hulls[own].max())
         return _rectangle(points_in[firm], areas[firm], chance) if firm.sum() > 4 else Detections()
 
-    parts, whole = sum((hull(owners == owner) for owner in np.unique(owners)), Detections()), hull(owners >= 0)
-    # A turret or a cab can part one hull's core. The halves are then squat, as no vehicle is.
-    are_halves = len(parts) == 2 and (parts.lengths / parts.widths).mean() < SQUAT
-    return whole if are_halves and (whole.lengths < LONG * whole.widths).all() else parts
+    return sum((hull(owners == owner) for owner in np.unique(owners)), Detections())
 
 
 def with_vehicles(found: Detections, vehicles: Detections) -> Detections:
@@ -96,17 +108,14 @@ def _cells(size_px: tuple[int, int]) -> tuple[Floats, float]:
 
 
 def _nearest_cores(cores: Floats, cells: tuple[Ints, ...], points_in: Floats) -> Ints:
-    """Cut at the level that parts the most cores of some size."""
-
-    def parted(level: float) -> Ints:
-        _, numbers, boxes, _ = cv2.connectedComponentsWithStats((cores > level * cores.max()).astype(np.uint8))
-        areas = boxes[:, cv2.CC_STAT_AREA]
-        return np.asarray(np.where(areas[numbers] >= max(3, areas[1:].max(initial=0) / 8), numbers, 0)[cells])
-
-    numbers = max(map(parted, (0.3, 0.45, 0.6, 0.75)), key=lambda each: len(np.unique(each)))
-    if len(seeds := np.flatnonzero(numbers)) == 0:
-        return numbers
-    seeds = seeds[:: len(seeds) // 300 + 1]
+    """A peak is a core of its own if every way from it to a higher one dips far."""
+    heights, numbers = cores[cells], np.zeros(len(points_in), int)
+    is_peak = (cv2.dilate(cores, np.ones((3, 3)))[cells] == heights) & (heights >= LEAST_CORE * heights.max())
+    for peak in np.flatnonzero(is_peak):
+        islands = cv2.connectedComponents((cores >= DIP * heights[peak]).view(np.uint8))[1][cells]
+        if heights[is_own := islands == islands[peak]].argmax() == is_own[:peak].sum():
+            numbers[is_own] = peak + 1
+    seeds = (seeds := np.flatnonzero(numbers))[:: len(seeds) // 300 + 1]
     return np.asarray(numbers[seeds[np.linalg.norm(points_in[:, None] - points_in[seeds], axis=2).argmin(axis=1)]])
 
 

@@ -26,8 +26,8 @@ from .verification import Verify, reconsider
 
 PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
 """However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
-HULL_SIGMA = 0.055
-"""As a share of a hull's length: it has no rim to measure."""
+HULL_SIGMAS = (0.55, 0.7, 0.8, 0.9), (0.15, 0.075, 0.048, 0.038)
+"""By its score, as a share of a hull's diagonal. It has no rim to measure, and an unclear one may be only part."""
 LIFT_SIGMA_IN, TRAY_SIGMA_IN = 0.01, 0.03
 """A base may be a little off the mat, and a block on a tray more so. From a slant, that looks like distance."""
 
@@ -87,7 +87,7 @@ class Fitter:
         for each, (_, px_per_in) in zip(footprints, self.camera.px_per_in(centres_in(footprints)), strict=True):
             lift_in = LIFT_SIGMA_IN if each.block is None else TRAY_SIGMA_IN
             along_in = lift_in * math.dist(each.centre_in, eye_in[:2]) / eye_in[2]
-            rim_in = HULL_SIGMA * each.length_in if each.is_hull else RIM_SIGMA_IN
+            rim_in = float(np.interp(each.score, *HULL_SIGMAS)) * each.length_in if each.is_hull else RIM_SIGMA_IN
             each.sigma_in = math.hypot(each.sigma_in, rim_in, PIXEL_SIGMA_PX / px_per_in, along_in)
         return footprints
 
