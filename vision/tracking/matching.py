@@ -26,8 +26,8 @@ UNSEEN_COST, STILL_THERE_COST, NOT_NEW_COST = 2.0, 3.0, 1.5
 """For supposing that a model has moved from a place out of sight, or not empty; or to one that has not changed."""
 STILL_COST, LOOSE_COST, EXACT_COST = 1.0, 2.0, 6.0
 """For a hypothesis that models stand still, moved anyhow, or moved as one body. A few fit some shape by chance."""
-SPLIT_COST, MISCOUNT_COST, STRAGGLING_COST, AT_ODDS_COST = 2.5, 1.5, 2.5, 4.0
-"""For a part of a unit that goes off alone, a group of another number, a model out of formation, and one against it."""
+MISCOUNT_COST, STRAGGLING_COST, AT_ODDS_COST = 1.5, 2.5, 4.0
+"""For a group of another number, a model out of formation, and one against it."""
 PARTING_COST, RANKED_PARTING_COST = 4.0, 14.0
 """For each further way that a unit has gone. Without it, two like units each take the best-fitting half of both."""
 INTRUDING_COST = 1.0
@@ -182,7 +182,7 @@ class _Matching:
         """About where they were, or to one of the units that the scan proposed."""
         hypotheses = []
         for group in (free[self._groups[free] == name] for name in np.unique(self._groups[free])):
-            cost = LOOSE_COST + SPLIT_COST * is_part + MISCOUNT_COST * abs(math.log(len(group) / len(members)))
+            cost = LOOSE_COST + MISCOUNT_COST * abs(math.log(len(group) / len(members)))
             shift = complex(self._new[group].mean() - self._old[members].mean())
             if (self._worths[np.ix_(members, group)] > 0).any() and not (is_part and abs(shift) > 2 * STRAY_IN):
                 hypotheses.append(self._hypothesis(members, Motion(1, shift), cost, is_exact=False))
