@@ -194,7 +194,7 @@ def test_a_figure_that_was_not_found_hides_its_ground():
     both = [CATEGORIES.index(name) for name in ("terrain", "model")]
     maps.categories[..., both] = maps.categories[..., both[::-1]]
     terrain, (area,) = survey_terrain([(finder, calibration)], Table(mat=MAT), ())
-    assert terrain == () and shapely.Polygon(area).contains(shapely.Point(14.5, 10))
+    assert terrain == () and shapely.Polygon(area).contains(shapely.MultiPoint([(14.5, 10), (14.5, 8.2)]))
     for found in (monster, monster.but(models=(), doubtful=monster.models)):
         assert survey_terrain([(finder, calibration)], found, ()).unseen_in == ()
 

@@ -40,7 +40,7 @@ def with_dead_ground(
             own = beside[piece.id]
         terrain.append(piece.but(hides_in=_largest(own)))
     offered = shapely.MultiPoint([(model.x_in, model.y_in) for model in doubtful])
-    strays = [area for area in beside[None] if not area.dwithin(offered, FOOT_IN)]
+    strays = [_with_foot(area, maps) for area in beside[None] if not area.dwithin(offered, FOOT_IN)]
     return Survey(tuple(terrain), _largest([*strays, *_areas(is_unseen & has_hand & maps.on_table, maps)]))
 
 
@@ -84,6 +84,13 @@ def _shadow(piece: Terrain, maps: GroundMaps) -> shapely.Polygon:
     """The ground that it would hide as a block of its height."""
     top_in = on_ground(maps.calibration.camera, np.array(piece.outline_in), piece.height_in or 0)
     return shapely.multipoints([*piece.outline_in, *top_in]).convex_hull.buffer(FOOT_IN)
+
+
+def _with_foot(area: shapely.Polygon, maps: GroundMaps) -> shapely.Polygon:
+    """A thing hides the ground behind it, but stands a little nearer the camera."""
+    corners_in = np.array(area.exterior.coords)
+    way = maps.calibration.camera.eye_in[:2] - corners_in.mean(axis=0)
+    return shapely.multipoints([*corners_in, *corners_in + way / max(np.hypot(*way), 1e-9) * 2 * FOOT_IN]).convex_hull
 
 
 def _surroundings(pieces: Sequence[Terrain]) -> dict[str, shapely.Polygon]:
