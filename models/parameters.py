@@ -15,13 +15,14 @@ CLUTTER = 2.0
 
 
 class Regression(Record):
-    """A logistic one."""
-
     intercept: float
     weights: dict[str, float]
 
+    def sums(self, features: Mapping[str, Floats]) -> Floats:
+        return np.asarray(self.intercept + sum(self.weights.get(name, 0) * values for name, values in features.items()))
+
     def chances(self, features: Mapping[str, Floats]) -> Floats:
-        return logistic(self.intercept + sum(self.weights.get(name, 0) * values for name, values in features.items()))
+        return logistic(self.sums(features))
 
 
 class Parameters(Record):
@@ -37,6 +38,10 @@ class Parameters(Record):
     is_filled: Regression = Field(description="Whether a cell of a ranked block holds one.")
     place_sigmas_95: float = Field(gt=0, description="How many stated sigmas hold 95% of places.")
     angle_sigmas_95: float = Field(gt=0, description="The same, of rectangles' angles.")
+    place_growth: Regression = Field(
+        default=Regression(intercept=0, weights={}),
+        description="The log of a further factor on a place's sigma, from how clearly its base is seen.",
+    )
 
     def score(self, raw: ArrayLike) -> Floats:
         return logistic(self.score_slope * logit(raw, 1e-6) + self.score_intercept)

@@ -15,7 +15,7 @@ from ..models.detector import Detector
 from ..models.parameters import CLUTTER, Parameters, Regression, logit
 from ..vision.fitting.footprints import Footprint, centres_in
 from ..vision.fitting.inspection import error_growths
-from ..vision.fitting.scoring import SURE, without_overlaps
+from ..vision.fitting.scoring import SURE, clarity_features, without_overlaps
 from .tables import RenderedTable
 
 ON_THE_BASE = 0.4
@@ -60,7 +60,8 @@ def fit_parameters(
 
     detector = given(is_model=_belief(each_table(0)))
     detector = given(is_filled=_belief((table, [f for f in each if f.block]) for table, each in each_table(1)))
-    detector = given(**_error_scales(each_table(2)), is_model_in_scene=Regression(intercept=0, weights={"belief": 1}))
+    detector = given(place_growth=Regression(intercept=0, weights={}))
+    detector = given(**_errors(each_table(2)), is_model_in_scene=Regression(intercept=0, weights={"belief": 1}))
     return given(is_model_in_scene=scene_belief(in_scene(table, detector) for table in club_tables)).parameters
 
 
@@ -100,6 +101,18 @@ def fit_regression(features: Sequence[Mapping[str, float]], labels: Mask, false_
     return Regression(intercept=intercept, weights=dict(zip(features[0], weights, strict=True)))
 
 
+def fit_quantile(features: Mapping[str, Floats], values: Floats) -> Regression:
+    """Linear, and above the share `HELD` of the values."""
+    inputs = np.column_stack([np.ones(len(values)), *features.values()])
+
+    def cost(weights: Floats) -> float:
+        over = values - inputs @ weights
+        return float(np.maximum(HELD * over, (HELD - 1) * over).sum() + RIDGE * (weights[1:] ** 2).sum())
+
+    intercept, *weights = minimize(cost, np.zeros(inputs.shape[1])).x.round(3).tolist()
+    return Regression(intercept=intercept, weights=dict(zip(features, weights, strict=True)))
+
+
 def _centre_sigmas(tables: Sequence[RenderedTable], found: Sequence[Detections]) -> dict[float, float]:
     rows = []
     for table, each in zip(tables, found, strict=True):
@@ -129,15 +142,20 @@ def _examples(scans: Iterable[tuple[RenderedTable, list[Footprint]]]) -> tuple[l
     return features, np.array(labels)
 
 
-def _error_scales(scans: Iterable[tuple[RenderedTable, list[Footprint]]]) -> dict[str, float]:
-    places, angles = [], []
+def _errors(scans: Iterable[tuple[RenderedTable, list[Footprint]]]) -> dict[str, float | Regression]:
+    placed, places, angles = [], [], []
     for table, footprints in scans:
         sure = [footprint for footprint in footprints if footprint.belief >= SURE and not footprint.is_hull]
         for footprint, model, miss_in, miss in zip(sure, *table.nearest(centres_in(sure)), strict=True):
             if miss < ON_THE_BASE and not model.z_in:
+                placed.append(footprint)
                 places.append(miss_in / footprint.sigma_in)
                 if isinstance(model.base, Rect) and isinstance(footprint.base, Rect):
                     turn_deg = math.remainder(footprint.angle_deg - (model.facing_deg or 0), 90)
                     angles.append(abs(turn_deg) / footprint.angle_sigma_deg)
-    scales = {"place_sigmas_95": places, "angle_sigmas_95": angles}
-    return {name: round(float(np.quantile(misses, HELD)), 2) for name, misses in scales.items() if misses}
+    every = {"place_sigmas_95": places, "angle_sigmas_95": angles}
+    scales = {name: round(float(np.quantile(misses, HELD)), 2) for name, misses in every.items() if misses}
+    if not places:
+        return {}
+    logs = np.log(np.maximum(np.divide(places, scales["place_sigmas_95"]), 0.01))
+    return {**scales, "place_growth": fit_quantile(clarity_features(placed), logs)}

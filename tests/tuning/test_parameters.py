@@ -6,8 +6,8 @@ import pytest
 from tapeless.cli import run
 from tapeless.core.refusal import Refusal
 from tapeless.models.detector import SHIPPED_WEIGHTS, open_detector
-from tapeless.models.parameters import logistic
-from tapeless.tuning.parameters import fit_regression
+from tapeless.models.parameters import Parameters, logistic
+from tapeless.tuning.parameters import HELD, fit_quantile, fit_regression
 
 
 @pytest.mark.parametrize("false_weight", [1, 3])
@@ -18,6 +18,19 @@ def test_a_regression_finds_the_odds_that_made_its_labels(false_weight):
     fitted = fit_regression([{"a": x, "b": y} for x, y in zip(a, b, strict=True)], labels, false_weight)
     assert fitted.intercept == pytest.approx(0.5 - np.log(false_weight), abs=0.15)
     assert fitted.weights == pytest.approx({"a": 2, "b": -1}, abs=0.15)
+
+
+def test_a_quantile_holds_its_share_of_the_clear_and_of_the_unclear():
+    chance = np.random.default_rng(0)
+    blur = chance.uniform(0, 3, 8000)
+    logs = np.log(chance.rayleigh(np.exp(0.6 * blur)))
+    holds = logs < fit_quantile({"blur": blur}, logs).sums({"blur": blur})
+    assert [holds[blur < 1].mean(), holds[blur > 2].mean()] == pytest.approx([HELD, HELD], abs=0.015)
+
+
+def test_parameters_with_no_growth_leave_errors_as_they_are():
+    stored = open_detector("cpu").parameters.model_dump(exclude={"place_growth"})
+    assert Parameters.model_validate(stored).place_growth.sums({"score": np.ones(2)}).tolist() == [0, 0]
 
 
 def test_labels_of_one_kind_are_refused():

@@ -220,3 +220,18 @@ def test_two_like_units_side_by_side_keep_their_own_sizes():
     larger = [seen(Round(diameter_mm=28.5), 5 + 1.4 * n, y) for n in range(8) for y in (10.6, 12)]
     found = models([*larger, *(seen(R25, 5 + 1.4 * n, 9) for n in range(8))])
     assert sorted(model.base.diameter_mm for model in found) == [25] * 8 + [28.5] * 16
+
+
+def test_an_unclear_or_ill_fitting_base_states_a_larger_error():
+    def clear(guesses):
+        return agreeing(guesses)._replace(model_odds=np.full(len(guesses), 7.0))
+
+    def growth(detection):
+        plain = PARAMETERS.but(place_growth=PARAMETERS.place_growth.but(intercept=0, weights={}))
+        fitters = (Fitter(BLANK, CAMERA, clear, each) for each in (PARAMETERS, plain))
+        [grown], [before] = (fitter.finished(fitter.candidates(detection, ())) for fitter in fitters)
+        return grown.sigma_in / before.sigma_in
+
+    assert growth(seen(R25, 10, 10)) < 0.7
+    assert growth(seen(R25, 10, 10, score=0.6)) > 1.3
+    assert growth(seen(R25, 10, 10, size=1.42)) > 1.2 * growth(seen(R25, 10, 10))

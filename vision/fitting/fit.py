@@ -20,7 +20,15 @@ from .context import scene_features, shares_on_terrain
 from .description import describe
 from .footprints import Footprint, believe, centres_in, column
 from .inspection import Inspect, inspected, refine
-from .scoring import DOUBTFUL, DOUBTFUL_IN_SCENE, SURE, model_features, part_overlaps, without_overlaps
+from .scoring import (
+    DOUBTFUL,
+    DOUBTFUL_IN_SCENE,
+    SURE,
+    clarity_features,
+    model_features,
+    part_overlaps,
+    without_overlaps,
+)
 from .sizes import NEXT_SIZE, choose_sizes
 from .verification import Verify, reconsider
 
@@ -28,6 +36,8 @@ PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
 """However sure the fit, the photo's pixels limit it, and so does a rim of a shape that the inspector has not met."""
 HULL_SIGMAS = (0.55, 0.7, 0.8, 0.9), (0.15, 0.075, 0.048, 0.038)
 """By its score, as a share of a hull's diagonal. It has no rim to measure, and an unclear one may be only part."""
+GROWTHS = 0.55, 2.5
+"""Limits on `place_growth`. It never lessens an angle's error, nor that from the rim and the lift."""
 LIFT_SIGMA_IN, TRAY_SIGMA_IN = 0.01, 0.03
 """A base may be a little off the mat, and a block on a tray more so. From a slant, that looks like distance."""
 
@@ -84,11 +94,16 @@ class Fitter:
             for each, share in zip(footprints, shares_on_terrain(footprints, self.scene, self.camera), strict=True):
                 each.on_terrain = float(share)
         eye_in = self.camera.eye_in
-        for each, (_, px_per_in) in zip(footprints, self.camera.px_per_in(centres_in(footprints)), strict=True):
+        growths = np.exp(self.parameters.place_growth.sums(clarity_features(footprints))).clip(*GROWTHS)
+        scales = self.camera.px_per_in(centres_in(footprints))
+        for each, growth, (_, px_per_in) in zip(footprints, growths, scales, strict=True):
             lift_in = LIFT_SIGMA_IN if each.block is None else TRAY_SIGMA_IN
             along_in = lift_in * math.dist(each.centre_in, eye_in[:2]) / eye_in[2]
             rim_in = float(np.interp(each.score, *HULL_SIGMAS)) * each.length_in if each.is_hull else RIM_SIGMA_IN
             each.sigma_in = math.hypot(each.sigma_in, rim_in, PIXEL_SIGMA_PX / px_per_in, along_in)
+            if not each.is_hull:
+                each.sigma_in = max(each.sigma_in * float(growth), math.hypot(along_in, rim_in))
+                each.angle_sigma_deg *= max(1, float(growth))
         return footprints
 
     def describe(self, footprints: Sequence[Footprint]) -> None:

@@ -46,6 +46,15 @@ def model_features(footprints: Sequence[Footprint]) -> dict[str, Floats]:
     }
 
 
+def clarity_features(footprints: Sequence[Footprint]) -> dict[str, Floats]:
+    """The inputs of the regression `place_growth`. The inspector's own error misses that it has the wrong rim."""
+    return {
+        "score": logit(column(footprints, "score").clip(min=0.3)),
+        "inspector": column(footprints, "model_odds").clip(0, 9),
+        "misfit": np.log1p(column(footprints, "misfit")),
+    }
+
+
 def _comrades(footprints: Sequence[Footprint], likeness: Floats) -> Floats:
     """For each, how many well-seen models stand near it on the same base and look like it."""
     first, second, apart = near_pairs(footprints, UNIT_GAP_IN)

@@ -31,7 +31,7 @@ from .triangulation import triangulated
 LEAST_AGREEING, ENOUGH_TO_JUDGE = 0.4, 8
 """If fewer than this share of at least so many models are found again, the photos are of different moments."""
 USUALLY_UNCONFIRMED = 0.15
-WEAK_ERROR_IN = 0.18
+WEAK_ERROR_IN = 0.45
 BEYOND_LEVEL_IN, BEYOND_HEIGHTS_IN = 3.0, np.arange(0.5, 6.1, 0.5)
 AROUND_TOP_IN = 1.2
 
