@@ -71,7 +71,7 @@ def test_a_doubtful_model_whose_place_is_covered_in_the_other_photo_stays_doubtf
 
 def test_a_vague_model_that_the_other_photo_lacks_becomes_doubtful():
     first, second = sighted(ARMIES, NEAR), sighted(ARMIES, FAR, missed=["a0"])
-    first = first.but(models=(first.models[0].but(error_in=0.3), *first.models[1:]))
+    first = first.but(models=(first.models[0].but(error_in=0.75), *first.models[1:]))
     assert [each.id for each in merge_tables([first, second], [NEAR, FAR]).doubtful] == ["a0"]
 
 
