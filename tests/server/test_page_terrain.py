@@ -46,6 +46,7 @@ def test_two_taps_for_the_models_and_at_most_two_more(player, taps, verdict):
         expect(player.page.locator(".guessed path.asked")).to_be_visible()
         expect(player.page.locator(".why")).not_to_contain_text("tape")
         assert player.page.locator(".panel").evaluate("(panel) => panel.scrollTop") == 0
+        assert player.page.locator(".choices").evaluate("(row) => row.scrollWidth <= row.clientWidth")
         player.press(tap)
     expect_sight(player, verdict)
 
