@@ -65,3 +65,8 @@ def test_many_likely_hulls_all_get_a_closer_look_only_if_the_first_are_vehicles(
     pixels = sum(math.prod(tile.size_px) for tile in closer.tiles[1:])
     assert (len(closer.tiles[1:]) == 12, pixels > FIRST_PIXELS) == (chance > 0.5,) * 2
     assert closer.wide is scene
+
+
+def test_a_hull_whose_core_is_extrapolated_below_nothing_has_no_chance():
+    hulls = box(12, 12, 1, 0.8)
+    assert (find_vehicles(scene_of(hulls, -0.01 * hulls), CAMERA).scores <= 0).all()

@@ -75,7 +75,7 @@ def _hulls_in(scene: Segmentation, camera: Camera, points_px: Floats, footprints
     if not np.isfinite(areas := 1 / camera.px_per_in(points_in).prod(axis=1)).all():
         return Detections()
     close, wide = (each.at(points_px[place], "categories")[:, VEHICLE] for each in (scene, scene.wide or scene))
-    owners = _nearest_cores(np.where(place, footprints[..., CORE], 0), np.nonzero(place), points_in)
+    owners = _nearest_cores(np.where(place, footprints[..., CORE].clip(0), 0), np.nonzero(place), points_in)
 
     def hull(own: Mask) -> Detections:
         chance = math.cbrt(close[own].mean() * wide[own].mean() * cores[own].max())
