@@ -35,6 +35,12 @@ CHOICES = {"ruin": "ruin", "forest": "wood", "field": "low", "crater": "low"}
 """What a player calls each kind of rendered piece. The others are solid."""
 
 
+def known_view(shot, mat):
+    """As a JPEG, with its true camera."""
+    photo = decode_photo(jpeg_bytes(shot.pixels, 88), "A render")
+    return Finder(photo), Calibration(shot.camera, mat, "given", np.full((3, 3), 0.05))
+
+
 def photographed(seed):
     """Two views, and the truth."""
     scene, first = lay_out_club_table(f"terrain {seed}")
@@ -42,13 +48,7 @@ def photographed(seed):
     from_deg = math.degrees(math.atan2(y_in - 15, x_in - 22)) + 90 + chance.pick(90, 180, 180, 270)
     cameras = first, close_up((22, 15), chance.uniform(34, 44), chance.uniform(30, 55), from_deg, first.size_px)
     shots = [photograph(scene, camera, samples=2) for camera in cameras]
-    views = [
-        (
-            Finder(decode_photo(jpeg_bytes(shot.pixels, 88), "A render")),
-            Calibration(camera, scene.mat, "given", np.full((3, 3), 0.05)),
-        )
-        for shot, camera in zip(shots, cameras, strict=True)
-    ]
+    views = [known_view(shot, scene.mat) for shot in shots]
     models = map(with_its_tray, shots[0].table.models, scene.models)
     return views, shots[0].table.but(models=tuple(models), terrain=tuple(true_pieces(scene)))
 

@@ -12,13 +12,11 @@ from itertools import count, islice
 
 import numpy as np
 import shapely
+from terrain import known_view
 
-from tapeless.calibration.calibration import Calibration
-from tapeless.capture.photos import decode_photo
 from tapeless.core.bases import outline_in
 from tapeless.datasets.club_tables import lay_out_club_table
-from tapeless.datasets.photography import jpeg_bytes, photograph
-from tapeless.vision.detection.finder import Finder
+from tapeless.datasets.photography import photograph
 from tapeless.vision.scan import scan
 
 ANGLES = np.radians(np.arange(0, 360, 30))
@@ -60,12 +58,8 @@ def main():
     laid_out = (lay_out_club_table(f"vehicles {seed}") for seed in count(arguments.seed))
     wanted = (each for each in laid_out if any(model.category == "vehicle" for model in each[0].models))
     for scene, camera in islice(wanted, arguments.tables):
-        shot, calibration = (
-            photograph(scene, camera, samples=2),
-            Calibration(camera, scene.mat, "given", np.full((3, 3), 0.05)),
-        )
-        table = scan([(Finder(decode_photo(jpeg_bytes(shot.pixels, 88), "A render")), calibration)])
-        count_hulls(tally, table, shot.table, camera)
+        shot = photograph(scene, camera, samples=2)
+        count_hulls(tally, scan([known_view(shot, scene.mat)]), shot.table, camera)
     for figure, values in tally.items():
         print(f"{figure:34}{(np.median if figure.startswith('median') else np.mean)(values):7.3f} of {len(values)}")
 
