@@ -1,7 +1,7 @@
 """Fits `Parameters` in the order in which a scan uses them, each on what the ones before it give."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -88,26 +88,25 @@ def in_scene(table: RenderedTable, detector: Detector) -> tuple[RenderedTable, l
 
 
 def fit_regression(features: Sequence[Mapping[str, float]], labels: Mask, false_weight: float = 1) -> Regression:
-    """Logistic, with a ridge penalty on all but the intercept."""
+    """Logistic."""
     if labels.all() or not labels.any():
         raise Refusal("These weights find too little on the tables to fit to. Train them longer, or use more tables.")
-    inputs, signs = np.array([[1, *row.values()] for row in features]), np.where(labels, 1, -1)
-    counts = np.where(labels, 1, false_weight)
-
-    def cost(weights: Floats) -> float:
-        return float(np.logaddexp(0, -signs * (inputs @ weights)) @ counts + RIDGE * (weights[1:] ** 2).sum())
-
-    intercept, *weights = minimize(cost, np.zeros(inputs.shape[1])).x.round(3).tolist()
-    return Regression(intercept=intercept, weights=dict(zip(features[0], weights, strict=True)))
+    signs, counts = np.where(labels, 1, -1), np.where(labels, 1, false_weight)
+    columns = {name: np.array([row[name] for row in features]) for name in features[0]}
+    return _least_loss(columns, lambda odds: np.logaddexp(0, -signs * odds) * counts)
 
 
 def fit_quantile(features: Mapping[str, Floats], values: Floats) -> Regression:
     """Linear, and above the share `HELD` of the values."""
-    inputs = np.column_stack([np.ones(len(values)), *features.values()])
+    return _least_loss(features, lambda sums: np.maximum(HELD * (values - sums), (HELD - 1) * (values - sums)))
+
+
+def _least_loss(features: Mapping[str, Floats], losses: Callable[[Floats], Floats]) -> Regression:
+    """With a ridge penalty on all but the intercept."""
+    inputs = np.insert(np.column_stack([*features.values()]), 0, 1, axis=1)
 
     def cost(weights: Floats) -> float:
-        over = values - inputs @ weights
-        return float(np.maximum(HELD * over, (HELD - 1) * over).sum() + RIDGE * (weights[1:] ** 2).sum())
+        return float(losses(inputs @ weights).sum() + RIDGE * (weights[1:] ** 2).sum())
 
     intercept, *weights = minimize(cost, np.zeros(inputs.shape[1])).x.round(3).tolist()
     return Regression(intercept=intercept, weights=dict(zip(features, weights, strict=True)))
@@ -153,9 +152,9 @@ def _errors(scans: Iterable[tuple[RenderedTable, list[Footprint]]]) -> dict[str,
                 if isinstance(model.base, Rect) and isinstance(footprint.base, Rect):
                     turn_deg = math.remainder(footprint.angle_deg - (model.facing_deg or 0), 90)
                     angles.append(abs(turn_deg) / footprint.angle_sigma_deg)
-    every = {"place_sigmas_95": places, "angle_sigmas_95": angles}
-    scales = {name: round(float(np.quantile(misses, HELD)), 2) for name, misses in every.items() if misses}
     if not places:
         return {}
+    every = {"place_sigmas_95": places, "angle_sigmas_95": angles}
+    scales = {name: round(float(np.quantile(misses, HELD)), 2) for name, misses in every.items() if misses}
     logs = np.log(np.maximum(np.divide(places, scales["place_sigmas_95"]), 0.01))
     return {**scales, "place_growth": fit_quantile(clarity_features(placed), logs)}
