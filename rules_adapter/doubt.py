@@ -27,7 +27,7 @@ from .suppositions import PRIORITY, Departure, Supposition, Suppositions
 from .traits import Traits
 from .vocabulary import DECIMALS
 
-_HALVINGS = 2
+_HALVINGS, _MOST_HOLDS = 2, 6
 _MOST_STEPS = 12
 _MOST_TRIED_ALONE, _MOST_WORDED = 8, 2
 _SAME_DISTANCE_IN = 0.05
@@ -67,14 +67,20 @@ class _Inquiry:
         return _Trial(nudge, scene, {name: new for name, new in _decided(other).items() if new != self.decided[name]})
 
     def estimated_margin_in(self, field: str, trials: list[_Trial]) -> float:
-        """Scales down the nudge that bears most directly on a field, until it no longer changes it."""
-        ways = [trial.nudge.way_deg for trial in trials if field in trial.changes and trial.nudge.way_deg is not None]
+        """The least that changes a field: of a swelling, and of the move that bears most directly on it."""
+        telling = [trial for trial in trials if field in trial.changes]
+        ways = {trial.nudge.way_deg: trial for trial in telling if trial.nudge.way_deg is not None}
+        by_directness = sorted(ways, key=lambda one: -sum(math.cos(math.radians(one - other)) for other in ways))
+        chosen = [*(ways[way] for way in by_directness[:1]), *(t for t in telling if t.nudge.way is None)]
+        return min(self._least_play_in(field, trial) for trial in chosen)
 
-        def directness(trial: _Trial) -> float:
-            way_deg = trial.nudge.way_deg
-            return -math.inf if way_deg is None else sum(math.cos(math.radians(way_deg - way)) for way in ways)
-
-        chosen = max((trial for trial in trials if field in trial.changes), key=directness)
+    def _least_play_in(self, field: str, chosen: _Trial) -> float:
+        """Scales a nudge down until it no longer changes the field."""
+        for _ in range(_MOST_HOLDS):  # or the vaguest thing anywhere near would set the margin, though it had no say
+            held = self.trial(replace(chosen.nudge, most_in=min(chosen.nudge.most_in, chosen.play_in) / 2))
+            if field not in held.changes:
+                break
+            chosen = held
         least, most = 0.0, 1.0
         for _ in range(_HALVINGS):
             middle = (least + most) / 2

@@ -44,12 +44,27 @@ class Nudge:
     way: int | None = None
     lean: float = 0.0
     scale: float = 1.0
+    most_in: float = math.inf
+    """Whatever could be further out than this is taken to be only so far out."""
 
     @property
     def way_deg(self) -> float | None:
         return None if self.way is None else self.axis.facing_deg + 30 + 60 * self.way
 
     def of_model(self, model: Model) -> Shift:
+        nudge = self if self.most_in == math.inf else self._held_for(_play_in(self.layout, model.id))
+        return nudge._of_model(model)
+
+    def of_terrain(self, piece: Terrain) -> Shift:
+        nudge = self._held_for(reach_in := POSITION_REACH * piece.error_in)
+        if self.way is None:
+            return Shift(swell_in=-self.lean * nudge.scale * reach_in)
+        return Shift(*nudge._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
+
+    def _held_for(self, play_in: float) -> "Nudge":
+        return replace(self, scale=self.scale * self.most_in / play_in) if play_in > self.most_in else self
+
+    def _of_model(self, model: Model) -> Shift:
         block = self.layout.block_of(model.id)
         own_role = _FIRST if model.id in self.parties[0] else _SECOND if model.id in self.parties[1] else _REST
         role = self._role(block.ids) if block else own_role
@@ -64,11 +79,6 @@ class Nudge:
         turn_deg = sense * max(ANGLE_REACH * block.facing_error_deg, swing_deg)
         x, y = Frame(block.centre, turn_deg).point(model.x_in - block.centre[0], model.y_in - block.centre[1])
         return Shift(x + dx - model.x_in, y + dy - model.y_in, turn_deg)
-
-    def of_terrain(self, piece: Terrain) -> Shift:
-        if self.way is None:
-            return Shift(swell_in=-self.lean * self.scale * POSITION_REACH * piece.error_in)
-        return Shift(*self._move(piece.outline_in[0], piece.error_in, piece.error_in, _REST))
 
     def _role(self, names: Iterable[str]) -> int:
         return next((role for role, party in enumerate(self.parties) if not party.isdisjoint(names)), _REST)

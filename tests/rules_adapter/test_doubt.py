@@ -64,6 +64,15 @@ def test_an_outline_s_error(slit_in, verdict):
     assert verdict != "too_close" or 0.03 < answer.margin_in < 0.2
 
 
+@pytest.mark.parametrize("bystander_error_in", [0.1, 1.5])
+def test_a_vague_bystander_does_not_set_the_margin(bystander_error_in):
+    walls = box("w", 35, 0, 36, 24, error_in=0.1), box("v", 35, 24.1, 36, 48, error_in=0.1)
+    bystander = model("c1", 33, 27, error_in=bystander_error_in)
+    answer = ask(table(*apart("b1", 10), bystander, *walls), SIGHT)
+    assert answer.verdict == "too_close"
+    assert 0.05 < answer.margin_in < 0.2
+
+
 def test_no_crack_opens_in_a_block():
     rank = [model(f"c{n}", 35, 22 + n, (25.4, 25.4), error_in=0.1, height_in=3) for n in range(5)]
     assert ask(table(*apart("b1", 10, error_in=0.1), *rank), SIGHT).verdict == "no"
