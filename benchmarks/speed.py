@@ -115,8 +115,7 @@ def main() -> None:
     found = segment()
 
     def fit(detections, camera):
-        fitter = found.fitter(camera)
-        return fitter.finished(fitter.with_blocks(fitter.candidates(detections, ())))
+        return found.fitter(camera).models(detections, ())
 
     report("  fitting", lambda: fit(detections, camera))
     shapes = Proposals.around(detections.centres, detections.rims, detections.kinds > 0)

@@ -29,8 +29,8 @@ Item = TypeVar("Item")
 TRAINING_PACKAGES = ("torch", "ultralytics", "safetensors", "onnx", "onnxslim")
 USUAL_STEPS, FINE_TUNING_STEPS = 10_000, 500
 GPU_BATCH, CPU_BATCH = 64, 8
-INSPECTOR_STEPS, SCENE_VIEWS, FITTING_TABLES = 24_000, 3000, 54
-VERIFIER_SCENES_A_VIEW = 2.5
+INSPECTOR_STEPS, BLOCK_STEPS, SCENE_VIEWS, FITTING_TABLES = 24_000, 28_000, 3000, 54
+VERIFIER_SCENES_A_VIEW, BLOCKS_A_STEP = 2.5, 1.6
 REPORT_EVERY_S = 10
 
 training_device_option = click.option(
@@ -150,6 +150,13 @@ def dataset(
     show_default=True,
     help="With --all.",
 )
+@click.option(
+    "--block-steps",
+    type=click.IntRange(1, 100_000),
+    default=BLOCK_STEPS,
+    show_default=True,
+    help="With --all: for the block reader. Each holds 0.2 MB of renders.",
+)
 @views_option
 @tables_option
 @training_device_option
@@ -160,6 +167,7 @@ def train(
     steps: int | None,
     everything: bool,
     inspector_steps: int,
+    block_steps: int,
     views: int,
     tables: int,
     device: str,
@@ -182,6 +190,7 @@ def train(
         weights = runs.train(folder, _plan(given, steps, device), device, _Reporter(device))
     if everything:
         _train_inspector(weights, inspector_steps, device)
+        _train_block_reader(weights, block_steps)
         _train_scene(weights, views, device)
         _train_verifier(weights, views, device)
         _fit(weights, tables, 0, device)
@@ -205,6 +214,18 @@ def _train_inspector(weights: Path, steps: int, device: str) -> None:
     for _ in _with_bar(losses, steps, "Training the inspector"):
         pass
     open_detector.cache_clear()
+
+
+def _train_block_reader(weights: Path, steps: int) -> None:
+    from ..datasets.regiments import regiment_shot
+    from ..models.detector import BLOCK_READER
+    from ..models.training.block_run import train_block_reader
+
+    count = math.ceil(BLOCKS_A_STEP * steps)
+    shots = [regiment_shot(f"regiment {number}") for number in _with_bar(range(count), count, "Rendering blocks")]
+    losses = train_block_reader(weights.with_name(BLOCK_READER), shots, steps)
+    for _ in _with_bar(losses, steps, "Training the block reader"):
+        pass
 
 
 @click.command()

@@ -11,8 +11,9 @@ from ..core.arrays import Floats
 from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
 from .armies import hero_troops, random_troops
+from .chance import Chance
 from .clutter import place_beside, place_clutter
-from .crops import add_hard_cases
+from .crops import MAT_IN, MIDDLE, add_hard_cases
 from .photography import Shot, jpeg_bytes, through_sensor, traced
 from .scene import SIDES, Scene
 from .solids import point
@@ -25,22 +26,29 @@ PX_PER_IN = (24, 62)
 SAMPLES = 4
 SQUARE_INCHES_A_UNIT = 11
 REALISTIC_ODDS, HERO_ODDS = 0.5, 0.6
-_MAT_IN = 160
+MAT = Mat(width_in=MAT_IN, depth_in=MAT_IN)
 
 
 def crowded_shot(seed: int | str) -> Shot:
-    """Through a camera of its own blur, noise and compression."""
-    scene = empty_table(seed, Mat(width_in=_MAT_IN, depth_in=_MAT_IN), visible_edge=False)
+    scene = empty_table(seed, MAT, visible_edge=False)
     if scene.chance.odds(REALISTIC_ODDS):
-        scene = empty_table(seed, scene.mat, realistic=True, visible_edge=False)
-    chance, px_per_in = scene.chance, scene.chance.log_uniform(*PX_PER_IN)
-    lean, distance_in = math.radians(chance.uniform(*chance.pick((0, 25), (10, 50), (30, 64)))), chance.uniform(28, 80)
-    middle = point(1, 1) * _MAT_IN / 2
-    eye = middle + distance_in * point(0, -math.sin(lean), math.cos(lean))
-    camera = Camera.looking_at(middle, eye, (SIDE_PX, SIDE_PX), px_per_in * distance_in, chance.within(30))
-    _fill(scene, camera, min((SIDE_PX / px_per_in) ** 2 / math.cos(lean), 450))
+        scene = empty_table(seed, MAT, realistic=True, visible_edge=False)
+    px_per_in = scene.chance.log_uniform(*PX_PER_IN)
+    camera = view_of_middle(scene.chance, px_per_in, SIDE_PX)
+    _fill(scene, camera, min((SIDE_PX / px_per_in) ** 2 / math.cos(math.radians(camera.lean_deg)), 450))
+    return quick_shot(scene, camera)
 
-    sharp, truth = traced(scene, camera, SAMPLES)
+
+def view_of_middle(chance: Chance, px_per_in: float, side_px: int) -> Camera:
+    lean, distance_in = math.radians(chance.uniform(*chance.pick((0, 25), (10, 50), (30, 64)))), chance.uniform(28, 80)
+    middle = MIDDLE / MM_PER_IN
+    eye = middle + distance_in * point(0, -math.sin(lean), math.cos(lean))
+    return Camera.looking_at(middle, eye, (side_px, side_px), px_per_in * distance_in, chance.within(30))
+
+
+def quick_shot(scene: Scene, camera: Camera) -> Shot:
+    """Through a camera of its own blur, noise and compression."""
+    chance, (sharp, truth) = scene.chance, traced(scene, camera, SAMPLES)
     pixels = through_sensor(sharp, chance.log_uniform(0.5, 1.2), chance.log_uniform(1, 4), chance.getrandbits(32))
     compressed = np.frombuffer(jpeg_bytes(pixels, chance.randint(70, 95)), np.uint8)
     return Shot(np.asarray(cv2.imdecode(compressed, cv2.IMREAD_COLOR_RGB)), camera, truth)

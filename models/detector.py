@@ -21,7 +21,12 @@ from .parameters import Parameters
 from .sessions import GPU_PROVIDERS, on_each_core, open_session, provided_gpus
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights") / "bases"
-INSPECTOR, SCENE_HEAD, VERIFIER = "inspector.onnx", "scene.onnx", "verifier.onnx"
+COMPANIONS = INSPECTOR, SCENE_HEAD, VERIFIER, BLOCK_READER = (
+    "inspector.onnx",
+    "scene.onnx",
+    "verifier.onnx",
+    "blocks.onnx",
+)
 STRIDE_PX = 32
 PADDING_GREY = 114
 SAME_SCORE, SAME_PX = 0.03, 2.0
@@ -38,6 +43,7 @@ class Detector:
     inspector: Path
     scene_head: Path
     verifier: Path
+    block_reader: Path
     """The weights of the networks that go with it."""
 
     @property
@@ -110,15 +116,13 @@ def _agree(one: Run, other: Run) -> bool:
     return bool(gaps[SCORES].max() <= SAME_SCORE and gaps.max() <= SAME_PX)
 
 
-def _companions(weights: Path) -> tuple[Parameters, Path, Path, Path]:
+def _companions(weights: Path) -> tuple[Parameters, Path, Path, Path, Path]:
     """Those beside the weights, or else the shipped ones."""
-    owns = {"bases.json": weights.with_suffix(".json")} | {
-        name: weights.with_name(name) for name in (INSPECTOR, SCENE_HEAD, VERIFIER)
-    }
-    parameters, inspector, head, verifier = (
+    owns = {"bases.json": weights.with_suffix(".json")} | {name: weights.with_name(name) for name in COMPANIONS}
+    parameters, inspector, head, verifier, reader = (
         own if own.is_file() else SHIPPED_WEIGHTS.with_name(name) for name, own in owns.items()
     )
-    return read_stored(Parameters, parameters), inspector, head, verifier
+    return read_stored(Parameters, parameters), inspector, head, verifier, reader
 
 
 def _has_gpu_extra() -> bool:

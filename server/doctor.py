@@ -66,8 +66,12 @@ def _computer() -> Findings:
 def _networks(setup: Setup) -> Findings:
     detector = setup.open_detector()
     open_session(detector.inspector)
+    open_session(detector.block_reader)
     if found := len(detector.find([trial_picture()])[0]):
-        yield "works", f"The detector finds {found} bases in a trial picture, and the inspector loads."
+        yield (
+            "works",
+            f"The detector finds {found} bases in a trial picture, and the inspector and the block reader load.",
+        )
     else:
         yield "fails", "The detector runs, but finds no base in a trial picture."
 

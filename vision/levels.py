@@ -45,7 +45,7 @@ def scan_level(view: Searched, bases: Sequence[Base], z_in: float, within_in: Se
         finder.segment(camera, calibration.box_in)
     found = finder.detections(camera, calibration.box_in, within_in)
     fitter = replace(finder.fitter(camera), is_on_terrain=z_in > 0)
-    footprints = fitter.finished(fitter.with_blocks(fitter.candidates(found, bases, finder.named)))
+    footprints = fitter.models(found, bases, finder.named)
     sure = [footprint for footprint in footprints if footprint.belief >= SURE]
     if len(sure) > MAX_MODELS:
         raise Refusal.of("too_many_models", count=len(sure), most=MAX_MODELS)

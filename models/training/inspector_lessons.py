@@ -53,18 +53,10 @@ class Sample:
     @classmethod
     def of(cls, shot: Shot, outlines: Detections) -> Self:
         camera, models = shot.camera, shot.table.models
-        rows = [(m.x_in, m.y_in, m.z_in, m.base.depth_mm, m.base.width_mm, m.facing_deg or 0) for m in models]
-        places, sides_mm, angles = np.split(np.reshape(rows, (-1, 6)), (3, 5), axis=1)
-        truths = Proposals(
-            camera.to_table(camera.to_photo(places)),
-            sides_mm / MM_PER_IN / 2 / (1 - places[:, 2:] / camera.eye_in[2]),
-            np.radians(angles[:, 0]),
-            np.array([isinstance(model.base, Rect) for model in models], bool),
-        )
         is_plain = np.array([not (model.traits["hidden"] or "baseless" in model.traits) for model in models], bool)
         is_rect = outlines.kinds > 0
         found = Proposals.around(camera.to_table(outlines.centres), camera.to_table(outlines.rims), is_rect)
-        return cls(shot, Pyramid(shot.pixels), truths, is_plain, found, outlines.scores)
+        return cls(shot, Pyramid(shot.pixels), true_bases(shot), is_plain, found, outlines.scores)
 
     def lessons(self, luck: np.random.Generator) -> Lessons:
         """Fresh ones at each call."""
@@ -95,6 +87,19 @@ class Sample:
             proposals.faults_against(truths),
         )
         return lessons.mirrored() if luck.random() < 0.5 else lessons
+
+
+def true_bases(shot: Shot) -> Proposals:
+    """As they appear on the table's plane."""
+    camera, models = shot.camera, shot.table.models
+    rows = [(m.x_in, m.y_in, m.z_in, m.base.depth_mm, m.base.width_mm, m.facing_deg or 0) for m in models]
+    places, sides_mm, angles = np.split(np.reshape(rows, (-1, 6)), (3, 5), axis=1)
+    return Proposals(
+        camera.to_table(camera.to_photo(places)),
+        sides_mm / MM_PER_IN / 2 / (1 - places[:, 2:] / camera.eye_in[2]),
+        np.radians(angles[:, 0]),
+        np.array([isinstance(model.base, Rect) for model in models], bool),
+    )
 
 
 def _jittered(proposals: Proposals, luck: np.random.Generator, strength: float) -> Proposals:

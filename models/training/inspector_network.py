@@ -7,16 +7,12 @@ from torch.nn import functional
 from ..inspector import LOOSEST_FAULT
 from ..proposals import FAULTS
 from ..unrolling import HINTS, REACHES
+from .small_networks import convolution, tones
 
 WIDTH = 96
 TAILS = 4
 """The degrees of freedom of the Student's distribution that the errors are taken to follow."""
 USUAL_RAY_ERROR = 0.05
-
-
-def _block(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), rows: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, (rows, 3), stride, 1, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class _RoundTheRim(nn.Module):
@@ -37,19 +33,16 @@ class InspectorNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_block(3, 16, (2, 1), rows=4), _block(16, 32, (2, 2)))
+        self.fine = nn.Sequential(convolution(3, 16, (2, 1), (4, 3)), convolution(16, 32, (2, 2)))
         self.early_hints, self.late_hints = nn.Conv1d(HINTS, 32, 1), nn.Conv1d(HINTS, WIDTH, 1)
-        self.again, self.coarse = _block(32, 32), _block(32, 48, (1, 2))
+        self.again, self.coarse = convolution(32, 32), convolution(32, 48, (1, 2))
         self.along_ray = nn.Sequential(nn.Linear(48 * len(REACHES) // 4, WIDTH), nn.LayerNorm(WIDTH))
         self.round_the_rim = nn.Sequential(_RoundTheRim(), _RoundTheRim())
         self.each_ray = nn.Linear(WIDTH, 2)
         self.verdict = nn.Sequential(nn.Linear(WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 2))
 
     def forward(self, pictures: Tensor, hints: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        tones = (pictures.permute(0, 3, 1, 2) + 8).sqrt()  # dark rims count more
-        tones = tones - tones.mean((2, 3), True)
-        tones = tones / (tones.square().mean((1, 2, 3), True) + 0.1).sqrt()
-        features = self.fine(tones) + self.early_hints(hints)[..., None]
+        features = self.fine(tones(pictures)) + self.early_hints(hints)[..., None]
         features = self.coarse(features + self.again(features)).permute(0, 2, 3, 1).flatten(2)
         rays = self.round_the_rim(self.along_ray(features) + self.late_hints(hints).transpose(1, 2))
         offsets, sharpness = self.each_ray(rays).unbind(2)

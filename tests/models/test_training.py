@@ -93,11 +93,11 @@ def test_the_two_back_ends_agree(which, fine_tuned, example):
 
 def test_one_command_makes_every_file_that_a_scan_needs(fine_tuned, tmp_path):
     folder = shutil.copytree(fine_tuned, tmp_path / "run")
-    assert (
-        run(["train", str(folder), "--resume", "--all", "--inspector-steps", "2", "--tables", "4", "--views", "4"]) == 0
-    )
+    briefly = ["--inspector-steps", "2", "--block-steps", "2", "--tables", "4", "--views", "4"]
+    assert run(["train", str(folder), "--resume", "--all", *briefly]) == 0
     detector = open_detector("cpu", folder / "bases.onnx")
     assert (detector.inspector, detector.scene_head) == (folder / "inspector.onnx", folder / "scene.onnx")
+    assert detector.block_reader == folder / "blocks.onnx"
     assert detector.verifier == folder / "verifier.onnx"
     assert detector.parameters != open_detector("cpu").parameters
     assert detector.parameters.is_model.weights["score"] > 0

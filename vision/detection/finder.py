@@ -23,6 +23,7 @@ from ...core.lengths import MM_PER_IN
 from ...core.progress import under_way
 from ...core.refusal import Refusal
 from ...core.table import Point
+from ...models.block_reader import read_blocks
 from ...models.detections import CERTAIN, CLEAR, LIKELY, POSSIBLE, PROBABLE, RAYS, Detections
 from ...models.detector import Detector, open_detector
 from ...models.inspector import inspect
@@ -159,7 +160,8 @@ class Finder:
     def fitter(self, camera: Camera, knows_scale: bool = True) -> Fitter:
         inspector = self.inspector(camera, knows_scale)
         verifier = partial(self._verified, self._network, camera) if self._network else None
-        return Fitter(self.pyramid.level(0), camera, inspector, self.detector.parameters, self.scene, verifier)
+        reader = partial(read_blocks, self.pyramid, camera, self.detector.block_reader)
+        return Fitter(self.pyramid.level(0), camera, inspector, self.detector.parameters, self.scene, verifier, reader)
 
     def _verified(self, network: SceneNetwork, camera: Camera, footprints: Sequence[Footprint]) -> Floats:
         pictures = (close_picture(self.pyramid, camera, each.centre_in, each.length_in) for each in footprints)

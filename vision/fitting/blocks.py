@@ -14,7 +14,7 @@ from ...models.parameters import Regression, logit
 from .footprints import Footprint, believe, centres_in, column, groups, near_pairs
 from .grids import MOST_GAP_IN, SLOP_IN, Grid, fit_grid
 from .inspection import Inspect, refine
-from .scoring import DOUBTFUL, SURE
+from .scoring import DOUBTFUL, SURE, without_overlaps
 
 LEAST_ROOM, OFF_GRID = 0.18, 0.4
 """Shares of the pitch: how far from its cell a base of the block may be, if sharply seen and if vaguely."""
@@ -45,16 +45,7 @@ class Block:
         empty = np.array([cell for cell in _rectangle_around(cells) if not (cells == cell).all(axis=1).any()], int)
         added = [replace(members[0], belief=0.0, doubts=set()) for _ in empty]
         everyone, cells = members + added, np.vstack([cells, empty.reshape(-1, 2)])
-        for model, centre in zip(everyone, grid.place(cells), strict=True):
-            model.base, model.block, model.centre_in, model.angle_deg = (
-                self.base,
-                number,
-                centre,
-                math.degrees(grid.angle),
-            )
-            model.sigma_in, model.angle_sigma_deg = CELL_SIGMA_IN, CELL_SIGMA_DEG
-            model.doubts.discard("size")  # the grid's pitch has settled it
-        refine(everyone, inspect)
+        self._stand(everyone, grid, cells, number, inspect)
         describe(everyone)
         believe(everyone, _cell_features(everyone, cells, column(members, "score")), is_filled)
         for model in everyone:
@@ -71,6 +62,20 @@ class Block:
         _steady(everyone, cells, grid)
         return added
 
+    def straighten(self, number: int, inspect: Inspect) -> None:
+        """Its members keep their beliefs, and it gains none."""
+        cells = self.grid.nearest(centres_in(self.members))[0]
+        self._stand(self.members, self.grid, cells, number, inspect)
+        _steady(self.members, cells, self.grid)
+
+    def _stand(self, models: Sequence[Footprint], grid: Grid, cells: Ints, number: int, inspect: Inspect) -> None:
+        for model, centre in zip(models, grid.place(cells), strict=True):
+            model.base, model.block = self.base, number
+            model.centre_in, model.angle_deg = centre, math.degrees(grid.angle)
+            model.sigma_in, model.angle_sigma_deg = CELL_SIGMA_IN, CELL_SIGMA_DEG
+            model.doubts.discard("size")  # the grid's pitch has settled it
+        refine(models, inspect)
+
 
 def find_blocks(footprints: Sequence[Footprint]) -> Iterator[Block]:
     """Each must be settled before the next is asked for. A clear base joins only a block of its own size and angle."""
@@ -86,6 +91,17 @@ def find_blocks(footprints: Sequence[Footprint]) -> Iterator[Block]:
             taken, room = centres_in([f for f in block.members if f.belief > SURE]), 0.8 * block.grid.sides_in.min()
             pool = [f for f in pool if f.block is None and (np.hypot(*(taken - f.centre_in).T) > room).all()]
             seeds = [seed for seed in seeds if seed in pool]
+
+
+def loosened_round(added: Sequence[Footprint], footprints: Sequence[Footprint]) -> list[Footprint]:
+    """The sure rectangles that touch a sure added one, however distantly. They are taken out of their blocks."""
+    sure = without_overlaps([f for f in footprints if f.belief >= SURE and not f.is_hull])
+    rects = [footprint for footprint in sure if isinstance(footprint.base, Rect)]
+    patches = ([rects[index] for index in group] for group in groups(len(rects), *near_pairs(rects, MOST_GAP_IN)[:2]))
+    loose = [footprint for patch in patches if any(each in added for each in patch) for footprint in patch]
+    for footprint in loose:
+        footprint.block = None
+    return loose
 
 
 def _best_block(pool: Sequence[Footprint], seeds: Sequence[Footprint]) -> Block | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from ...core.lengths import MM_PER_IN
 from ...models.detections import CLEAR, POSSIBLE, Detections
 from ...models.parameters import Parameters
 from ..detection.segmentation import Segmentation
-from .blocks import find_blocks
+from .blocks import find_blocks, loosened_round
 from .context import scene_features, shares_on_terrain
 from .description import describe
 from .footprints import Footprint, believe, centres_in, column
 from .inspection import Inspect, inspected, refine
+from .reading import Read, reread
 from .scoring import (
     DOUBTFUL,
     DOUBTFUL_IN_SCENE,
@@ -29,7 +31,7 @@ from .scoring import (
     part_overlaps,
     without_overlaps,
 )
-from .sizes import NEXT_SIZE, choose_sizes
+from .sizes import NEXT_SIZE, choose_sizes, expected_bases
 from .verification import Verify, reconsider
 
 PIXEL_SIGMA_PX, RIM_SIGMA_IN = 0.25, 0.008
@@ -50,8 +52,14 @@ class Fitter:
     parameters: Parameters
     scene: Segmentation | None = None
     verify: Verify | None = None
+    read: Read | None = None
     is_on_terrain: bool = False
     """Whether the camera's origin is on a piece's top, where it counts for nothing that a figure looks like scenery."""
+
+    def models(self, found: Detections, bases: Sequence[Base], named: Sequence[NamedBase] = ()) -> list[Footprint]:
+        """Every step in turn."""
+        in_blocks = self.with_blocks(self.candidates(found, bases, named))
+        return self.finished(self.with_readings(in_blocks, expected_bases(bases, (each.base for each in named))))
 
     def candidates(self, found: Detections, bases: Sequence[Base], named: Sequence[NamedBase] = ()) -> list[Footprint]:
         """One for each detection, which is in inches: inspected, sized and scored."""
@@ -81,6 +89,16 @@ class Fitter:
         footprints = list(candidates)
         for number, block in enumerate(find_blocks(candidates), 1):
             footprints += block.settle(number, self.describe, self.inspect, self.parameters.is_filled)
+        return footprints
+
+    def with_readings(self, candidates: Sequence[Footprint], bases: Sequence[Base]) -> list[Footprint]:
+        """After `with_blocks`: the block reader has its say, and each block that it adds to is fitted again."""
+        if not self.read:
+            return list(candidates)
+        added = reread(candidates, self.camera, self.read, partial(self.candidates, bases=bases), bases)
+        footprints, last = [*candidates, *added], max((each.block or 0 for each in candidates), default=0)
+        for number, block in enumerate(find_blocks(loosened_round(added, footprints) if added else ()), last + 1):
+            block.straighten(number, self.inspect)
         return footprints
 
     def finished(self, candidates: Sequence[Footprint]) -> list[Footprint]:

@@ -14,6 +14,7 @@ from ...core.lengths import MM_PER_IN
 from ...core.looks import LENGTH, likeness
 from ...core.table import Doubt
 from ...models.parameters import Regression
+from ...models.proposals import Proposals
 
 
 class Measure(NamedTuple):
@@ -91,6 +92,14 @@ def column(footprints: Sequence[Footprint], name: str) -> Floats:
 
 def centres_in(footprints: Sequence[Footprint]) -> Floats:
     return column(footprints, "centre_in").reshape(-1, 2)
+
+
+def as_proposals(footprints: Sequence[Footprint]) -> Proposals:
+    """Each as the base that it now stands on."""
+    halves_in, angles = column(footprints, "sides_in").reshape(-1, 2) / 2, np.radians(column(footprints, "angle_deg"))
+    return Proposals(
+        centres_in(footprints), halves_in, angles, np.array([isinstance(f.base, Rect) for f in footprints], bool)
+    )
 
 
 def likenesses(footprints: Sequence[Footprint]) -> Floats:

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...calibration.evidence.bases import HULL, RECT, ROUND
 from ...core.arrays import Floats, Mask
-from ...core.bases import Oval, Rect, Round
+from ...core.bases import Oval, Round
 from ...core.lengths import MM_PER_IN
 from ...models.detections import Detections
 from ...models.inspector import Findings
 from ...models.parameters import Parameters
 from ...models.proposals import FAULTS, Proposals
-from .footprints import Footprint, Measure, centres_in
+from .footprints import Footprint, Measure, as_proposals
 
 Inspect: TypeAlias = Callable[[Proposals], Findings]
 
@@ -86,9 +86,8 @@ def error_growths(found: Detections) -> Floats:
 
 def refine(footprints: Sequence[Footprint], inspect: Inspect) -> None:
     """Moves and turns each base, whose size is now known, and sets its errors from how sharply the photo fixes it."""
-    halves = np.reshape([footprint.sides_in for footprint in footprints], (-1, 2)) / 2
-    is_rect = np.array([isinstance(footprint.base, Rect) for footprint in footprints], bool)
-    proposals = Proposals(centres_in(footprints), halves, np.radians([f.angle_deg for f in footprints]), is_rect)
+    proposals = as_proposals(footprints)
+    halves, is_rect = proposals.halves_in, proposals.is_rect
     # An oval that turns a little is sheared, and the more so the longer it is.
     fault_per_turn = np.where(is_rect, 1, np.sinh(np.log(halves[:, 0] / halves[:, 1])))
     turns = np.radians([footprint.angle_sigma_deg for footprint in footprints]) * abs(fault_per_turn)

@@ -1,6 +1,6 @@
 """Chooses each base's size. One outline cannot tell 25 mm from 28.5, so figures that look alike vote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -47,7 +47,7 @@ def choose_sizes(footprints: Sequence[Footprint], listed: Sequence[Base], named:
     """
     wanted = {size_key(base): base for base in (*named.values(), *listed)}
     bases = [*wanted.values(), *(base for base in standard_bases() if size_key(base) not in wanted)]
-    has_list = bool(listed) or size_key(STRIP) in wanted or size_key(THIN_STRIP) in wanted
+    has_list = bool(expected_bases(listed, named.values()))
     rarity = np.array([RARITY.get(base_name(base), 0) for base in bases])
     unlisted = np.interp([[footprint.score] for footprint in footprints], *UNLISTED) * has_list
     misfits = _misfits(footprints, bases)
@@ -103,6 +103,12 @@ def choose_sizes(footprints: Sequence[Footprint], listed: Sequence[Base], named:
             if cost[runner_up] < cost[choice] + CLOSE_CALL or misfit[choice] > ODD_SIZE:
                 footprint.doubts.add("size")
                 footprint.other_base = bases[runner_up]
+
+
+def expected_bases(listed: Sequence[Base], named: Iterable[Base]) -> tuple[Base, ...]:
+    """All of them, if they amount to a list of the table's sizes, and otherwise none."""
+    every = (*listed, *named)
+    return every if listed or {size_key(STRIP), size_key(THIN_STRIP)} & set(map(size_key, every)) else ()
 
 
 def _misfits(footprints: Sequence[Footprint], bases: Sequence[Base]) -> Floats:
