@@ -26,17 +26,22 @@ PX_PER_IN = (24, 62)
 SAMPLES = 4
 SQUARE_INCHES_A_UNIT = 11
 REALISTIC_ODDS, HERO_ODDS = 0.5, 0.6
-MAT = Mat(width_in=MAT_IN, depth_in=MAT_IN)
 
 
 def crowded_shot(seed: int | str) -> Shot:
-    scene = empty_table(seed, MAT, visible_edge=False)
-    if scene.chance.odds(REALISTIC_ODDS):
-        scene = empty_table(seed, MAT, realistic=True, visible_edge=False)
+    scene = open_ground(seed, REALISTIC_ODDS)
     px_per_in = scene.chance.log_uniform(*PX_PER_IN)
     camera = view_of_middle(scene.chance, px_per_in, SIDE_PX)
     _fill(scene, camera, min((SIDE_PX / px_per_in) ** 2 / math.cos(math.radians(camera.lean_deg)), 450))
     return quick_shot(scene, camera)
+
+
+def open_ground(seed: int | str, realistic_odds: float) -> Scene:
+    """An empty table, too large for its edges to show."""
+    scene = empty_table(seed, Mat(width_in=MAT_IN, depth_in=MAT_IN), visible_edge=False)
+    if scene.chance.odds(realistic_odds):
+        return empty_table(seed, scene.mat, realistic=True, visible_edge=False)
+    return scene
 
 
 def view_of_middle(chance: Chance, px_per_in: float, side_px: int) -> Camera:

@@ -7,13 +7,13 @@ from .armies import close_order_troops, in_dark_paint, random_troops
 from .club import place_belonging, place_kit, print_ground
 from .clutter import place_beside, place_clutter
 from .crops import MIDDLE
-from .crowds import MAT, quick_shot, view_of_middle
+from .crowds import open_ground, quick_shot, view_of_middle
 from .games import remove_models
 from .melees import landscaped, stand_brigade, stand_melee
 from .photography import Shot
 from .scene import SIDES, Scene
 from .solids import polar
-from .tables import empty_table, new_army
+from .tables import new_army
 from .terrain import place_scenery, print_wreckage
 from .units import stand_block, stand_loose, stand_random_unit
 from .vehicles import stand_column
@@ -23,9 +23,7 @@ REALISTIC_ODDS, BRIGADE_ODDS, DECOY_ODDS = 0.6, 0.14, 0.14
 
 
 def regiment_shot(seed: int | str) -> Shot:
-    scene = empty_table(seed, MAT, visible_edge=False)
-    if scene.chance.odds(REALISTIC_ODDS):
-        scene = empty_table(seed, MAT, realistic=True, visible_edge=False)
+    scene = open_ground(seed, REALISTIC_ODDS)
     chance, px_per_in = scene.chance, scene.chance.log_uniform(*PX_PER_IN)
     camera = view_of_middle(chance, px_per_in, round(SIDE_IN * px_per_in))
 

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -14,8 +13,9 @@ from numpy.typing import NDArray
 from ..calibration.camera import Camera
 from ..calibration.orthophoto import Pyramid, view_from_above
 from ..core.arrays import Floats, Ints, Mask, Pixels
+from .parameters import logistic
 from .proposals import Proposals
-from .sessions import on_each_core, open_session
+from .sessions import kept_session, on_each_core
 
 PX_PER_IN, CELL_PX, COARSEST_PX = 28, 4, 16
 """The picture's scale, the side of a cell of the maps, and the number of which the picture's sides are multiples."""
@@ -23,7 +23,8 @@ CENTRE, INSIDE, SEAMS, SIDES = 0, 1, slice(2, 4), slice(4, 6)
 """The maps. The first four are log-odds: of a base's centre, of its inside, and of its edges across x and across y.
 The last two are the logarithms of its sides in inches."""
 MAPS, HINTS = 6, 3
-LEAST_CHANCE = 0.1
+PEAK_BLUR, FAINTEST_PEAK = 0.8, 0.03
+"""Centres are looked for after a blur of so many cells, down to this height."""
 
 
 def centre_sigmas(sides_in: Floats) -> Floats:
@@ -84,7 +85,7 @@ class Reading:
 
 def read_blocks(photo: Pyramid, camera: Camera, weights: Path, windows: Iterable[Window]) -> Iterator[Reading]:
     """The rectangular bases in each window that lie about square to it."""
-    session = _session(weights)
+    session = kept_session(weights)
 
     def read(window: Window) -> Reading:
         picture, hints = window.inputs(photo, camera)
@@ -95,19 +96,14 @@ def read_blocks(photo: Pyramid, camera: Camera, weights: Path, windows: Iterable
 
 
 def _peaks(maps: Floats, window: Window) -> Reading:
-    heat = 1 / (1 + np.exp(-maps[CENTRE].clip(-30, 30)))
+    heat = logistic(maps[CENTRE])
     cells = np.indices(heat.shape, np.float32)[::-1]
-    sums = cv2.GaussianBlur(np.dstack([heat, *(heat * each for each in (*cells, *maps[SIDES]))]), (0, 0), 0.8)
-    is_peak = (sums[..., 0] >= cv2.dilate(sums[..., 0], np.ones((5, 5), np.uint8))) & (sums[..., 0] > 0.03)
+    sums = cv2.GaussianBlur(np.dstack([heat, *(heat * each for each in (*cells, *maps[SIDES]))]), (0, 0), PEAK_BLUR)
+    is_peak = (sums[..., 0] >= cv2.dilate(sums[..., 0], np.ones((5, 5), np.uint8))) & (sums[..., 0] > FAINTEST_PEAK)
     means = (sums[is_peak, 1:] / sums[is_peak, :1]).astype(float)
     sides_in = np.exp(means[:, 2:])
-    chances = sums[is_peak, 0] * np.hypot(1, 0.8 / centre_sigmas(sides_in)).prod(axis=1)
+    chances = sums[is_peak, 0] * np.hypot(1, PEAK_BLUR / centre_sigmas(sides_in)).prod(axis=1)
     bases = Proposals(
         window.places_in(means[:, :2]), sides_in / 2, np.full(len(means), window.heading), np.ones(len(means), bool)
     )
     return Reading(bases, chances.clip(0, 1))
-
-
-@cache
-def _session(weights: Path) -> Any:
-    return open_session(weights)

@@ -55,6 +55,12 @@ def open_session(file: Path, device: str = "cpu") -> Any:
         raise Refusal(f"{file} is not an ONNX model, or is damaged.") from error
 
 
+@cache
+def kept_session(file: Path) -> Any:
+    """On the CPU, and opened only once."""
+    return open_session(file)
+
+
 def provided_gpus() -> list[str]:
     """The devices that this build of ONNX Runtime has a provider for. There may be no GPU behind one."""
     available = _onnxruntime().get_available_providers()

@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from ..core.arrays import Floats, Pixels
 from .backbone import PATCH_PX
 from .redrawing import redrawn
 from .scene import SceneNetwork
-from .sessions import open_session
+from .sessions import kept_session
 
 PATCHES, BASE_PX, MIDDLE_UP = 7, 38, 0.35
 """Along a picture's side; the base's length in it; and how far above the base its middle is, in that length."""
@@ -32,10 +30,5 @@ def close_picture(photo: Pyramid, camera: Camera, centre_in: Floats, length_in: 
 def verify(network: SceneNetwork, weights: Path, pictures: Iterable[Pixels]) -> Floats:
     """For each `close_picture`, the log-odds that it is of a model's own base."""
     return np.array(
-        [_head(weights).run(None, {"features": seen[None]})[0].item() for seen in network.backbone(pictures)]
+        [kept_session(weights).run(None, {"features": seen[None]})[0].item() for seen in network.backbone(pictures)]
     )
-
-
-@cache
-def _head(weights: Path) -> Any:
-    return open_session(weights)
