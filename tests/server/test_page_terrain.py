@@ -33,6 +33,7 @@ def expect_sight(player, words):
     ("taps", "verdict"),
     [
         (["Solid", "Taller than the models"], "Out of sight"),
+        (["Solid, and taller than the models"], "Out of sight"),
         (["Wood"], "In sight, in cover"),
         (["A model"], "Check Unit 1"),
         (["Not terrain"], "In sight, no cover"),
@@ -46,9 +47,21 @@ def test_two_taps_for_the_models_and_at_most_two_more(player, taps, verdict):
         expect(player.page.locator(".guessed path.asked")).to_be_visible()
         expect(player.page.locator(".why")).not_to_contain_text("tape")
         assert player.page.locator(".panel").evaluate("(panel) => panel.scrollTop") == 0
-        assert player.page.locator(".choices").evaluate("(row) => row.scrollWidth <= row.clientWidth")
+        assert player.page.locator(".choices").evaluate_all("(all) => all.every((e) => e.scrollWidth <= e.clientWidth)")
         player.press(tap)
     expect_sight(player, verdict)
+
+
+def test_one_tap_names_the_like_pieces_in_the_way_and_no_others(player):
+    ruins = [box(name, x, y, x + 2, y + 6, "ruin") for name, x, y in (("t1", 9, 7), ("t2", 16, 7), ("t3", 9, 16))]
+    begin(player, *(ruin | PROPOSED | {"height_in": 5} for ruin in ruins))
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "What is Ruin")
+    expect(player.page.locator(".guessed path.asked")).to_have_count(2)
+    player.press("Each lit piece: ruin with windows")
+    expect_sight(player, "In sight, in cover")
+    pieces = player.table_when(lambda table: table["terrain"][0]["kind"] != "ruin")["terrain"]
+    assert [piece["kind"] for piece in pieces] == ["windowed_ruin", "windowed_ruin", "ruin"]
 
 
 def test_the_opponent_s_screen_asks_too_and_its_verdict_follows(player):

@@ -21,6 +21,8 @@ const RING_PX = 13;
 const OF_TERRAIN = ["kind", "height", "outline", "behind"];
 /** @type {Record<string, number>} */
 const ASKED_TOGETHER = { behind: 3, figure_height: 2 };
+/** The choice that a scan's kind most often turns out to be. @type {Record<string, string>} */
+const LIKELY_CHOICES = { building: "solid", ruin: "ruin", forest: "wood" };
 
 /** Whether it is of what may stand in the way of a line of sight. @param {Guess} guess */
 export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "unseen", "figure_height"].includes(about);
@@ -45,6 +47,13 @@ function askedOf(answer) {
   return alike.slice(0, ASKED_TOGETHER[alike[0]?.about] ?? 1);
 }
 
+/** The other unchecked pieces in the way that the scan takes for the kind asked about. @param {Match} match @param {Answer} answer */
+function lookAlikes({ table }, { guesses: [guess], past = [] }) {
+  const kind = guess?.about === "kind" && table.terrain.find(({ id }) => id === guess.subject)?.kind;
+  const unchecked = table.terrain.filter(({ id, guessed }) => past.includes(id) && guessed?.includes("kind"));
+  return unchecked.filter((each) => each.kind === kind && kind in LIKELY_CHOICES && each.id !== guess.subject);
+}
+
 /**
  * @param {Match} match
  * @param {Question} question
@@ -56,8 +65,8 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
   const [guess] = asked;
   const canSettle = match.isPlayer && !match.past;
   /** @param {Child[]} parts */
-  const card = ([words, ...choices]) =>
-    h("div", { className: "guess" }, h("p", {}, words), canSettle && choiceRow(...choices));
+  const card = ([words, ...choices], /** @type {Child[]} */ more = []) =>
+    h("div", { className: "guess" }, h("p", {}, words), ...[choices, more].map((row) => canSettle && row.length > 0 && choiceRow(...row)));
   const eye = needsEye(question, answer) && eyeButtons(match, question, answer, leave);
   const stoop = t("The photo cannot tell. Stoop behind the model and look.");
   if (!guess) return eye && card([stoop, eye]);
@@ -73,7 +82,8 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
   if (guess.about === "behind") return card([...clearing(match, asked, correct), redraw]);
   if (asked.length > 1) return card(measuringBoth(match, asked, correct));
   const isMarginal = eye && answer.margin_in !== null; // To confirm the outline would leave it as close as it was.
-  return card(isMarginal ? [stoop, redraw, eye] : [...settling(match, guess, correct, redraw), eye]);
+  if (isMarginal) return card([stoop, redraw, eye]);
+  return card([...settling(match, guess, correct, redraw), eye], shortcuts(match, answer, correct));
 }
 
 /** Whether a line of sight turns on an edge, which the players see better than any scan. @param {Question} question @param {Answer} answer */
@@ -92,7 +102,11 @@ export function closeUp({ table }, answer) {
  * @param {Match} match
  * @param {Answer | undefined} answer
  */
-export const guessMarks = (match, answer) => (answer ? askedOf(answer).map((guess) => guessMark(match, guess)) : []);
+export function guessMarks(match, answer) {
+  if (!answer) return [];
+  const alike = lookAlikes(match, answer).map(({ id }) => ({ ...answer.guesses[0], subject: id }));
+  return [...askedOf(answer), ...alike].map((guess) => guessMark(match, guess));
+}
 
 /**
  * Its name shows however small it is on the screen.
@@ -114,6 +128,31 @@ function guessMark(match, guess) {
     return [...areas.map((area) => areaMark(area, "asked")), handleMark(top, name, 0)];
   }
   return (camera) => svg("g", { class: "guessed" }, ...marks(camera).map((mark) => mark(camera)));
+}
+
+/**
+ * @param {Match} match
+ * @param {Answer} answer
+ * @param {(...corrections: Values[]) => Promise<void>} correct
+ * @returns {Child[]} Taps that give a piece's kind, and answer the question that would come next.
+ */
+function shortcuts(match, answer, correct) {
+  /** @type {Guess[]} */
+  const [guess, ...rest] = answer.guesses;
+  /** @param {Guess | undefined} guess @param {string} wanted */
+  const chosen = (guess, wanted) => guess?.choices.find(({ name }) => name === wanted);
+  const height = rest.find(({ about, subject }) => about === "height" && subject === guess.subject);
+  const [solid, taller] = [chosen(guess, "solid"), chosen(height, "taller")];
+  const alike = lookAlikes(match, answer);
+  const likely = chosen(guess, LIKELY_CHOICES[alike[0]?.kind]);
+  const ids = [guess.subject, ...alike.map(({ id }) => id)];
+  return [
+    solid && taller && button(t("Solid, and taller than the models"), () => correct(solid.correction, taller.correction)),
+    likely &&
+      button(t("Each lit piece: {kind}", { kind: t(likely.label) }), () =>
+        correct(...ids.map((id) => ({ ...likely.correction, id }))),
+      ),
+  ].filter(Boolean);
 }
 
 /**
