@@ -112,6 +112,20 @@ def test_a_second_photo_trims_a_footprint_and_narrows_its_errors():
     assert both.error_in < first.error_in and abs(both.height_in - 3) < abs(first.height_in - 3)
 
 
+def test_each_of_two_photos_gives_the_edge_that_faces_it():
+    too_shallow = view(NEAR, shapely.box(12, 8, 17, 11)), view(FAR, shapely.box(12, 9, 17, 12))
+    for views in (too_shallow, too_shallow[::-1]):
+        (piece,) = survey(*views)
+        assert shapely.Polygon(piece.outline_in).bounds == pytest.approx(HUT.bounds, abs=0.25)
+
+
+@pytest.mark.parametrize("prisms", [(HUT,), WALLS])
+def test_an_outline_neither_grows_nor_wears_away_over_many_photos(prisms):
+    views = view(NEAR, *prisms, kind="ruin"), view(FAR, *prisms, kind="ruin")
+    (first,), (last,) = survey(*views), survey(*views * 6)
+    assert shapely.Polygon(last.outline_in).area == pytest.approx(shapely.Polygon(first.outline_in).area, rel=0.05)
+
+
 def test_a_guess_goes_where_a_photo_shows_bare_mat_but_what_a_player_set_stays():
     (piece,) = survey(view(NEAR, HUT))
     assert survey(view(FAR), known=[piece]) == ()

@@ -102,6 +102,12 @@ class GroundMaps:
         corners = np.rint(self.view.to_photo(np.array(shape.exterior.coords)) * 8).astype(np.int32)
         return cv2.fillPoly(np.zeros(self.shows.shape, np.uint8), [corners], 1, shift=3) > 0
 
+    def exact_mask(self, shape: shapely.Polygon) -> Mask:
+        """`mask` has every cell that the edge touches, so an outline that is traced from it has grown."""
+        mask = self.mask(shape)
+        mask[mask] = shapely.contains_xy(shape, *self.places_in(mask).T)
+        return mask
+
     def disc(self, across_in: float) -> Pixels:
         return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, self.square(across_in).shape)
 

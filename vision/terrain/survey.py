@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import shapely
 
+from ...core.arrays import Floats, Mask
 from ...core.bases import outline_in
 from ...core.categories import TERRAIN_KINDS
 from ...core.table import MAX_TERRAIN, TERRAIN_FACTS, Model, Table, Terrain
@@ -23,6 +24,8 @@ ONE_PHOTO_ERROR_IN, LEAST_ERROR_IN = 1.0, 0.75
 """Of an outline, calibration aside."""
 SAME_PIECE, REACH_IN = 0.3, 1.2
 """Two outlines are of one piece if this share of the smaller is common. One photo extends a piece by at most so far."""
+NEAR_SAY, SMOOTH_IN = 0.6, 0.8
+"""What is added to a photo's share in an edge that faces it; and the length over which an edge's direction is taken."""
 UNDERFOOT_ERROR_IN = 0.3
 A_BASE = 0.6
 BARE = 0.7
@@ -68,24 +71,36 @@ def _with_photo(pieces: Sequence[Terrain], maps: GroundMaps, is_blank: Callable[
 
 
 def _fused(piece: Terrain, again: Sequence[Found], maps: GroundMaps) -> Terrain:
-    """The mean of two shapes, by their signed distances, less what this photo shows to be bare."""
-    old = maps.mask(shape := shape_of(piece))
-    new = np.any([maps.mask(each.outline) for each in again], axis=0) & maps.mask(shape.buffer(REACH_IN))
-    new = np.where(maps.shows, new, old)
+    """The mean of two shapes, by their signed distances, less what this photo shows to be bare.
+
+    A photo sees the edge that faces it and only guesses the far one, so it has more say in the first.
+    """
+    old = maps.exact_mask(shape := shape_of(piece))
+    new = np.any([maps.exact_mask(each.outline) for each in again], axis=0) & maps.mask(shape.buffer(REACH_IN))
+    was, now = _depths(old), _depths(np.where(maps.shows, new, old))
     error_in = proposed(again[0], maps).error_in
     share = piece.error_in**2 / (piece.error_in**2 + error_in**2)
-    depths = [
-        cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
-        - cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
-        for mask in (old, new)
-    ]
-    mean, cells = (1 - share) * depths[0] + share * depths[1], round((1 - share) * old.sum() + share * new.sum())
-    inside = (mean >= np.partition(mean.ravel(), -cells)[-cells]) & (maps.bare < BARE)
+    shares = (share + NEAR_SAY * _facing(was + now, shape, maps)).clip(0, 1)
+    inside = (was + shares * (now - was) > 0) & (maps.bare < BARE)
     outline = max(outlines_of(inside, maps), key=lambda each: each.area, default=None)
     if outline is None or not maps.mask(shape).sum() > 0.8 * shape.area * maps.cells_per_in**2:  # it leaves the maps
         return piece
     error_in = max(LEAST_ERROR_IN, 0.8 * min(error_in, piece.error_in))
     return piece.but(outline_in=corners_of(outline), error_in=round(error_in, 2))
+
+
+def _depths(mask: Mask) -> Floats:
+    """In cells: how far inside it each is, and negative outside."""
+    inside, outside = (cv2.distanceTransform(each.view(np.uint8), cv2.DIST_L2, 3) for each in (mask, ~mask))
+    return np.asarray(inside - outside)
+
+
+def _facing(depths: Floats, shape: shapely.Polygon, maps: GroundMaps) -> Floats:
+    """For each cell: 1 if the nearest edge faces the camera, and -1 if it faces away."""
+    down, right = np.gradient(cv2.GaussianBlur(depths, (0, 0), SMOOTH_IN * maps.cells_per_in))
+    eye, middle = maps.view.to_photo(np.array([maps.calibration.camera.eye_in[:2], shape.centroid.coords[0]]))
+    away = (middle - eye) / (math.dist(middle, eye) + 1e-3)
+    return np.asarray((right * away[0] + down * away[1]) / (np.hypot(right, down) + 1e-3))
 
 
 def _is_denied(piece: Terrain, maps: GroundMaps) -> bool:
