@@ -276,7 +276,7 @@ def _within_errors(inquiry: _Inquiry) -> Answer:
     if (margin_in := answer.margin_in) is not None and any(t.changes and t.play_in >= margin_in for t in trials):
         return _doubted(answer, possible, margin_in, layout.game.length(margin_in))
     margin_in = inquiry.estimated_margin_in("verdict" if "verdict" in possible else next(iter(possible)), trials)
-    return _doubted(answer, possible, margin_in, f"about {layout.game.length(margin_in)}")
+    return _doubted(answer, possible, margin_in, f"about {layout.game.length(max(margin_in, 10**-DECIMALS))}")
 
 
 def _doubted(answer: Answer, possible: dict[str, list[Any]], margin_in: float, margin: str) -> Answer:

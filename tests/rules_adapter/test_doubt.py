@@ -73,6 +73,11 @@ def test_a_vague_bystander_does_not_set_the_margin(bystander_error_in):
     assert 0.05 < answer.margin_in < 0.2
 
 
+def test_a_hair_s_margin_is_not_told_as_none():
+    walls = box("w", 35, 0, 36, 24, error_in=0.02), box("v", 35, 24.002, 36, 48, error_in=0.02)
+    assert "a margin of about 0.01 in" in ask(table(*apart("b1", 10), *walls), SIGHT).why
+
+
 def test_no_crack_opens_in_a_block():
     rank = [model(f"c{n}", 35, 22 + n, (25.4, 25.4), error_in=0.1, height_in=3) for n in range(5)]
     assert ask(table(*apart("b1", 10, error_in=0.1), *rank), SIGHT).verdict == "no"
