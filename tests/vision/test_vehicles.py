@@ -70,3 +70,10 @@ def test_many_likely_hulls_all_get_a_closer_look_only_if_the_first_are_vehicles(
 def test_a_hull_whose_core_is_extrapolated_below_nothing_has_no_chance():
     hulls = box(12, 12, 1, 0.8)
     assert (find_vehicles(scene_of(hulls, -0.01 * hulls), CAMERA).scores <= 0).all()
+
+
+def test_a_missed_base_is_sought_under_a_figure_and_not_all_over_a_rock_that_passes_for_one():
+    scene, figure = scene_of(0 * X, 0 * X), np.exp(-((X - 20) ** 2) - (Y - 10) ** 2)
+    scene.maps[0].categories[..., CATEGORIES.index("model")] = 0.7 * figure + box(8, 8, 6, 3)
+    scene.maps[0].footprints[..., FOOTPRINTS.index("base")] = 0.3 * figure + 0.02
+    assert np.linalg.norm(scene.model_places(CAMERA) - (20, 10), axis=1).max() < 0.1

@@ -12,7 +12,7 @@ import numpy as np
 from ...calibration.camera import Camera
 from ...calibration.orthophoto import Pyramid
 from ...core.arrays import Floats, Pixels
-from ...core.categories import FIGURES, FOOTPRINTS
+from ...core.categories import CATEGORIES, FOOTPRINTS
 from ...models.backbone import PATCH_PX
 from ...models.scene import SceneMaps, SceneNetwork
 from .crops import MOST_LEAN_DEG
@@ -24,7 +24,7 @@ TILE_PX, OVERLAP_PX, SPOTS, TALL_IN = 420, 14, 96, 3.0
 OVERVIEW_PIXELS = 200_000
 HALVED_PIXELS = 110_000
 """A last tile that is larger is halved if, with the overview, it would leave one of two cores idle."""
-MODEL_PEAK = 0.25
+BASE, MODEL, MODEL_PEAK = FOOTPRINTS.index("base"), CATEGORIES.index("model"), 0.2
 
 
 class Tile(NamedTuple):
@@ -93,10 +93,13 @@ class Segmentation:
         return ((self.wide or self).at(points_px, name) + (self.overview or self).at(points_px, name)) / 2
 
     def model_places(self, camera: Camera) -> Floats:
-        """(n, 2): where the chances of a base and of a figure peak, on the table, the highest first."""
+        """(n, 2): where a base and a figure are both likely, on the table, the likeliest first.
+
+        Either alone would not do: a rock that passes for a figure gives more peaks than there is time to look at.
+        """
         peaks = []
         for tile, maps in zip(self.tiles, self.maps, strict=True):
-            chances = (maps.footprints[..., FOOTPRINTS.index("base")] + maps.categories[..., FIGURES].sum(axis=2)) / 2
+            chances = np.sqrt(maps.footprints[..., BASE] * maps.categories[..., MODEL])
             cells = np.argwhere((chances >= cv2.dilate(chances, np.ones((3, 3)))) & (chances > MODEL_PEAK))
             points_px = tile.shown_px[:2] + ((cells + 0.5) / chances.shape)[:, ::-1] * np.diff(
                 tile.shown_px.reshape(2, 2), axis=0
