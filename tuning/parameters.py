@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -54,14 +55,14 @@ def fit_parameters(
         for table, detections in zip(tables, found, strict=True):
             fitter = table.finder(detector).fitter(table.camera)
             footprints = fitter.candidates(detections, ())
-            for step in (fitter.with_blocks, fitter.finished)[:last_step]:
+            for step in (fitter.with_blocks, partial(fitter.with_readings, bases=()), fitter.finished)[:last_step]:
                 footprints = step(footprints)
             yield table, footprints
 
     detector = given(is_model=_belief(each_table(0)))
     detector = given(is_filled=_belief((table, [f for f in each if f.block]) for table, each in each_table(1)))
     detector = given(place_growth=Regression(intercept=0, weights={}))
-    detector = given(**_errors(each_table(2)), is_model_in_scene=Regression(intercept=0, weights={"belief": 1}))
+    detector = given(**_errors(each_table(3)), is_model_in_scene=Regression(intercept=0, weights={"belief": 1}))
     return given(is_model_in_scene=scene_belief(in_scene(table, detector) for table in club_tables)).parameters
 
 
