@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.fitting import BLANK, CAMERA, PARAMETERS, SQUARE, agreeing, seen
 from tapeless.calibration.reference import NamedBase
-from tapeless.core.bases import Rect
+from tapeless.core.bases import Rect, Round
 from tapeless.models.block_reader import Reading
 from tapeless.models.detections import Detections
 from tapeless.models.proposals import Proposals
@@ -28,7 +28,7 @@ def grid(base, files, ranks, facing_deg=0):
     return (9, 9) + cells * (base.depth_mm, base.width_mm) * 1.02 / 25.4 @ axes
 
 
-def scanned(detected, read, facing_deg=0, bases=(), named=()):
+def scanned(detected, read, facing_deg=0, bases=(), named=(), others=(), least=SURE):
     """Each is a base, its places, and their score or chance."""
     base, places, chance = read
     ones = np.ones(len(places))
@@ -37,7 +37,7 @@ def scanned(detected, read, facing_deg=0, bases=(), named=()):
     fitter = Fitter(BLANK, CAMERA, agreeing, PARAMETERS, read=lambda windows: [reading] * len(windows))
     base, places, score = detected
     found = sum((seen(base, *place, facing_deg, score) for place in places), Detections())
-    return [model for model in fitter.models(found, bases, named) if model.belief >= SURE]
+    return [model for model in fitter.models(sum(others, found), bases, named) if model.belief >= least]
 
 
 def assert_block(models, base, places):
@@ -77,6 +77,20 @@ def test_a_vague_reading_changes_nothing(chance):
 def test_a_block_of_clear_bases_is_not_read():
     strips = grid(STRIP, 2, 2)
     assert_block(scanned((STRIP, strips, 0.95), (SQUARE, grid(SQUARE, 4, 2), 1)), STRIP, strips)
+
+
+@pytest.mark.parametrize(("rounds", "count"), [(0, 2), (8, 1)])
+def test_a_lone_rectangle_among_round_bases_is_not_read(rounds, count):
+    places, others = grid(SQUARE, 2, 1), [seen(Round(diameter_mm=32), 2 + 2 * n, 3, 0, 0.97) for n in range(rounds)]
+    models = scanned((SQUARE, places[:1], 0.85), (SQUARE, places, 0.9), others=others)
+    assert sum(model.base == SQUARE for model in models) == count
+
+
+def test_a_hidden_cell_amid_a_block_stays_on_offer_though_it_is_not_read():
+    places = grid(SQUARE, 3, 3)
+    ring = np.delete(places, 4, axis=0)
+    *sure, offered = scanned((SQUARE, ring, 0.85), (SQUARE, ring, 0.99), least=0)
+    assert len(sure) == 8 and offered.belief < SURE and math.dist(offered.centre_in, places[4]) < 0.05
 
 
 def test_what_is_read_apart_from_the_block_is_left_out():

@@ -17,7 +17,7 @@ from ...models.parameters import logistic, logit
 from ...models.proposals import DRAWN_SIZE, Proposals, unit_rims
 from ..appearance import log_sides
 from .footprints import Footprint, as_proposals, column
-from .scoring import DOUBTFUL
+from .scoring import DOUBTFUL, DOUBTFUL_IN_SCENE
 
 Read: TypeAlias = Callable[[Sequence[Window]], Iterable[Reading]]
 Fit: TypeAlias = Callable[[Detections], list[Footprint]]
@@ -25,6 +25,10 @@ Fit: TypeAlias = Callable[[Detections], list[Footprint]]
 MARGIN_IN, BORDER_IN, TOUCHING_IN = 1.2, 0.1, 0.3
 """A window reaches so far past its patch. A base that is read must lie this far within it, and this near the rest."""
 SQUARE_DEG = 15
+RANKED_SHARE, FEWEST_AMONG_ROUNDS = 0.3, 4
+"""Where under this share of the clear bases are rectangles, a patch must have so many to be read."""
+AMID = 0.1
+"""The product of the beliefs in a cell's opposite neighbours, from which it is amid its block."""
 SAME, RIVAL = 0.55, 0.35
 """Two outlines are of one base if they share the first part of their union. They cannot both be bases if they share
 the second part of the smaller."""
@@ -42,12 +46,16 @@ def reread(
 ) -> list[Footprint]:
     """Changes the rectangles' beliefs, but for those that the player named. Gives the candidates that they lack.
 
-    A patch whose bases are all clear is not read: that would mend as few as it spoilt.
+    A patch whose bases are all clear is not read: that would mend as few as it spoilt. Nor is a small one on a table
+    of round bases, since the reader expects a block, and would see one in any plinth.
     """
     rects = [f for f in footprints if isinstance(f.base, Rect) and not f.is_hull and f.belief > DOUBTFUL]
     shapes, beliefs = as_proposals(rects), column(rects, "belief")
     is_unclear = (column(rects, "score") < CLEAR) | np.array(["hidden" in f.doubts for f in rects], bool)
-    if not (patches := [patch for patch in _patches(shapes, beliefs) if is_unclear[patch[0]].any()]):
+    clear = [isinstance(f.base, Rect) for f in footprints if f.score > CLEAR and not f.is_hull]
+    fewest = 1 if sum(clear) >= RANKED_SHARE * len(clear) else FEWEST_AMONG_ROUNDS
+    patches = [each for each in _patches(shapes, beliefs) if is_unclear[each[0]].any() and len(each[0]) >= fewest]
+    if not patches:
         return []
     windows = [Window.around(_rims(shapes[each]).reshape(-1, 2), angle, MARGIN_IN, camera) for each, angle in patches]
     readings, clarities = [], np.zeros(len(rects))
@@ -59,7 +67,7 @@ def reread(
     seconded, rivalled = ((mask * chances).max(axis=1, initial=0) for mask in (is_same, is_rival))
     odds = logit(beliefs) + clarities * (SAY * (seconded - EVEN) - RIVALS_SAY * rivalled)
     for footprint, belief in zip(rects, logistic(odds), strict=True):
-        footprint.belief = float(belief) if footprint.belief < 1 else 1.0
+        footprint.belief = max(float(belief), _least_belief(footprint))
 
     is_new = ~is_same.any(axis=0) & (chances > DOUBTFUL)
     added = fit(_detections(bases[is_new], chances[is_new]))
@@ -67,6 +75,12 @@ def reread(
     for footprint, belief in zip(added, logistic(odds), strict=True):
         footprint.belief = float(belief)
     return added
+
+
+def _least_belief(footprint: Footprint) -> float:
+    """The player's word stands. A hidden cell amid a block stays on offer, since the reader cannot see there either."""
+    is_hidden_amid = "hidden" in footprint.doubts and footprint.features.get("between", 0) > AMID
+    return 1.0 if footprint.belief == 1 else min(footprint.belief, DOUBTFUL_IN_SCENE) * is_hidden_amid
 
 
 def _patches(shapes: Proposals, beliefs: Floats) -> Iterator[tuple[Ints, float]]:
