@@ -17,8 +17,9 @@ import shapely
 from tapeless import ask
 from tapeless.calibration.calibration import Calibration
 from tapeless.capture.photos import decode_photo
+from tapeless.core.bases import outline_in
 from tapeless.core.board import Board
-from tapeless.core.table import Terrain
+from tapeless.core.table import FINGER_ERROR_IN, Terrain
 from tapeless.datasets.club_tables import lay_out_club_table
 from tapeless.datasets.photography import jpeg_bytes, photograph
 from tapeless.datasets.rigs import close_up
@@ -66,8 +67,8 @@ def true_pieces(scene):
         height_in = max(thing.top for thing in prop.things) / 25.4
         for part, shape in enumerate(shapely.get_parts(plan.buffer(0.3).buffer(-0.3))):
             if shape.area > 0.2:
-                outline_in, kind = corners_of(shape.simplify(0.04)), getattr(prop, "kind", "forest")
-                yield Terrain(id=f"{number}.{part}", kind=kind, outline_in=outline_in, height_in=height_in)
+                corners_in, kind = corners_of(shape.simplify(0.04)), getattr(prop, "kind", "forest")
+                yield Terrain(id=f"{number}.{part}", kind=kind, outline_in=corners_in, height_in=height_in)
 
 
 def likest(piece, others):
@@ -110,6 +111,7 @@ def true_answer(guess, table, truth, parties):
         return [*missed_models(ground.buffer(FOUND_IN), table, truth), *hidden, choices["clear"]]
     members = [model for model in (*table.models, *table.doubtful) if guess.subject in (model.id, model.unit)]
     true = next((parties[model.id] for model in members if model.id in parties), None) or at(members[0], truth)
+    true = true or (under(members[0], truth) if guess.about == "place" else None)
     names = [model.id for model in members]
     if true is None:
         return {"do": "remove", "models": [names[0]], "fate": "not_a_model"}
@@ -119,6 +121,8 @@ def true_answer(guess, table, truth, parties):
         return [{"do": "edit_models", "models": [n], "height_in": h} for n, h in zip(names, heights_in, strict=True)]
     if guess.about == "level":
         return choices["top" if true.z_in else "mat"]
+    if guess.about == "place":
+        return retraced(members[0], true, choices["right"])
     if guess.about == "base":
         return {"do": "edit_models", "models": names, "base": true.base.model_dump()}
     return {"do": "accept", "models": names} if guess.about == "model" else None
@@ -140,6 +144,29 @@ def about_piece(guess, piece, table, truth, parties):
     tops_in = [model.z_in + model.height_in for model in parties.values()]
     name = "taller" if true.height_in > max(tops_in) else "lower" if true.height_in < min(tops_in) else None
     return [choices.get(name, {"do": "put_terrain", "id": piece.id, "height_in": true.height_in})]
+
+
+def under(model, truth):
+    """The true one that its outline covers most."""
+    own, *others = (
+        shapely.Polygon(outline_in(each.base, each.x_in, each.y_in, each.facing_deg or 0))
+        for each in (model, *truth.models)
+    )
+    areas = shapely.area(shapely.intersection(own, others))
+    return truth.models[areas.argmax()] if areas.max() > own.area / 4 else None
+
+
+def retraced(model, true, it_is_right):
+    """Each tap is off as a finger's is."""
+
+    def tapped(point_in):
+        return [random.gauss(part, FINGER_ERROR_IN / 2.45) for part in point_in]
+
+    if model.base.shape == true.base.shape == "rect":
+        corners_in = outline_in(true.base, true.x_in, true.y_in, true.facing_deg)
+        return it_is_right | {"corners_in": [*map(tapped, corners_in)]}
+    x_in, y_in = tapped((true.x_in, true.y_in))
+    return [{"do": "place", "model": model.id, "x_in": x_in, "y_in": y_in}, it_is_right]
 
 
 def missed_models(ground, table, truth):
@@ -164,7 +191,7 @@ def count_disputes(tally, table, truth, game):
     ruled = truth.but(game=game, terrain=tuple(p.but(kind=kinds[CHOICES.get(p.kind, "solid")]) for p in truth.terrain))
     ruled = ruled.but(models=tuple(model.but(traits={}) for model in ruled.models))
     paired = [(model, true) for model in table.models if (true := at(model, truth))]
-    for (one, first), (other, second) in (random.sample(paired, 2) for _ in range(DISPUTES * (len(paired) > 1))):
+    for (one, first), (other, second) in [random.sample(paired, 2) for _ in range(DISPUTES * (len(paired) > 1))]:
         if first is second:
             continue
         right = ask(ruled, {"ask": "sight", "from": first.id, "to": second.id}).verdict
@@ -180,7 +207,7 @@ def count_disputes(tally, table, truth, game):
             answer = ask(board.table, question)
         tally["firm after its questions"].append(is_firm := answer.verdict != "too_close")
         tally["  of these, wrong"] += [answer.verdict != right] * is_firm
-        tally["firm, with no outline redrawn"].append(is_firm and "outline" not in asked)
+        tally["firm, with no outline redrawn"].append(is_firm and not {"outline", "place"} & {*asked})
         tally["more than two questions"].append(len(asked) > 2)
 
 
@@ -197,10 +224,10 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--game", default="generic")
     arguments, tallies = parser.parse_args(), {"one photo": defaultdict(list), "two photos": defaultdict(list)}
-    random.seed(0)
     for seed in range(arguments.seed, arguments.seed + arguments.tables):
         views, truth = photographed(seed)
         for count, tally in enumerate(tallies.values(), 1):
+            random.seed(seed)
             table = scan(views[:count])
             count_pieces(tally, table, truth, [calibration.camera for _, calibration in views])
             count_disputes(tally, table, truth, arguments.game)

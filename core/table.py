@@ -10,7 +10,7 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 from .advice import Advised
 from .bases import Base
 from .files import read_json, write_bytes
-from .lengths import parse_size_in
+from .lengths import MM_PER_IN, parse_size_in
 from .records import NOT_BOOL, Record, checked
 from .refusal import Refusal, quoted
 
@@ -22,6 +22,7 @@ MAX_HIDDEN_AREAS = 8
 MIN_MAT_IN, MAX_MAT_IN = 4, 600
 MOST_PX = 1e6
 SAME_MAT = 0.03
+FINGER_ERROR_IN = 0.1
 
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(max_length=1000)]
@@ -146,6 +147,15 @@ NO_SIGHTLINE = dict.fromkeys(SIGHTLINE_FIELDS)
 def own_error_in(model: Model) -> float:
     """The part of its error that its neighbours do not share."""
     return math.sqrt(max(model.error_in**2 - model.shared_error_in**2, 0))
+
+
+def checked_by_eye(model: Model) -> Model:
+    """Its outline has been seen to fit the photo, so it is no further out than a tap would be."""
+    swing_deg = math.degrees(2 * FINGER_ERROR_IN * MM_PER_IN / max(model.base.width_mm, model.base.depth_mm))
+    return model.but(
+        error_in=min(model.error_in, FINGER_ERROR_IN + model.shared_error_in),
+        facing_error_deg=min(model.facing_error_deg, round(swing_deg, 2)),
+    )
 
 
 class Terrain(Record):

@@ -33,11 +33,22 @@ class Guess(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, json_schema_serialization_defaults_required=True)
 
     about: Literal[
-        "model", "presence", "base", "unit", "kind", "height", "outline", "behind", "unseen", "figure_height", "level"
+        "model",
+        "presence",
+        "base",
+        "unit",
+        "kind",
+        "height",
+        "outline",
+        "behind",
+        "unseen",
+        "figure_height",
+        "level",
+        "place",
     ] = Field(
         description="Whether it is a model, or still there; its base; whether it is part of `unit`; a piece's kind, "
-        "height or outline, or what is behind it; other hidden ground; the height of a unit's figures; or whether a "
-        "model is up on a piece."
+        "height or outline, or what is behind it; other hidden ground; the height of a unit's figures; whether a "
+        "model is up on a piece; or just where one stands that the photo shows vaguely."
     )
     subject: str = Field(description="The id of a model, a unit or a piece of terrain; or `hidden ground`.")
     unit: str | None = Field(default=None, description="The unit to which it may belong.")

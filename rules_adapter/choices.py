@@ -76,6 +76,11 @@ def _ranges_in(piece: Terrain, below_in: float, above_in: float) -> dict[str, tu
     return {"taller": (above_in, most_in), "lower": (max(least_in, _LOWEST * below_in), below_in)}
 
 
+def about_outline(piece: Terrain) -> Guess:
+    right = _choice("right", "put_terrain", id=piece.id, outline_in=[[x, y] for x, y in piece.outline_in])
+    return Guess(about="outline", subject=piece.id, choices=(right,))
+
+
 def about_behind(piece: Terrain) -> Guess:
     return Guess(about="behind", subject=piece.id, choices=(_choice("clear", "put_terrain", id=piece.id, hides_in=[]),))
 
@@ -88,3 +93,7 @@ def about_level(model: Model, other_z_in: float) -> Guess:
     levels_in = dict(zip(("mat", "top"), sorted((model.z_in, other_z_in)), strict=True))
     choices = (_choice(name, "edit_models", models=[model.id], z_in=z_in) for name, z_in in levels_in.items())
     return Guess(about="level", subject=model.id, choices=tuple(choices))
+
+
+def about_place(model: Model) -> Guess:
+    return Guess(about="place", subject=model.id, choices=(_choice("right", "trace", model=model.id),))

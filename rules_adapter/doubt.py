@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from pydantic_core import to_jsonable_python
 
@@ -17,7 +17,7 @@ from ..core.words import listed
 from . import drawing
 from .answers import Answer, Guess, SightRuling, decided_fields, is_counted
 from .geometry import Region
-from .guesses import Alternative, Family, altered, families
+from .guesses import Alternative, Family, altered, families, vague_places
 from .layout import Layout
 from .nudges import Extreme, Nudge, models_of, nudges, unnudged, widest_play_in
 from .pieces import Figure
@@ -29,7 +29,8 @@ from .vocabulary import DECIMALS
 
 _HALVINGS, _MOST_HOLDS = 2, 6
 _MOST_STEPS = 12
-_MOST_TRIED_ALONE, _MOST_WORDED = 8, 2
+_MOST_TRIED_ALONE, _MOST_WORDED, _MOST_VAGUE = 8, 2, 2
+_Cause = TypeVar("_Cause")
 _SAME_DISTANCE_IN = 0.05
 _Values: TypeAlias = dict[str, list[Any]]
 """By field, the values that it might have."""
@@ -119,6 +120,7 @@ def honest_answer(layout: Layout, question: Question) -> Answer:
     findings = [
         *_obstructions(inquiry, answer),
         *(each for family in families(layout, question, inquiry.scene) for each in _telling(inquiry, answer, family)),
+        *_vagueness(inquiry, answer),
     ]
     telling: dict[Guess, Alternative] = {}
     found: _Values = {}
@@ -165,13 +167,32 @@ def _obstructions(inquiry: _Inquiry, answer: Answer) -> Iterator[tuple[list[Alte
     yield from ((alternatives, values) for values in trials.values())
 
 
+def _vagueness(inquiry: _Inquiry, answer: Answer) -> Iterator[tuple[list[Alternative], _Values]]:
+    """The model or two whose errors alone leave a line of sight in doubt. No tape would settle that."""
+    if not isinstance(answer, SightRuling) or answer.verdict != "too_close":
+        return
+    question = inquiry.question
+
+    def settle_it(some: Sequence[Alternative]) -> bool:
+        measured = Scene[Any, Any, Any](layout := altered(inquiry.layout, some), is_drawn=False)
+        others = (question.answer(Scene(layout, nudge, measured)) for nudge in nudges(layout, question))
+        try:
+            return all(dict(other)["verdict"] == answer.likeliest for other in others)
+        except Refusal:  # only a nudge made some missing fact matter
+            return False
+
+    vague = vague_places(inquiry.layout, inquiry.scene)
+    if vague and settle_it(vague) and len(fewest := _fewest(vague, settle_it)) <= _MOST_VAGUE:
+        yield fewest, {"verdict": []}
+
+
 def _fewest(
-    departures: Sequence[Departure], tells: Callable[[Sequence[Departure]], bool], kept: Sequence[Departure] = ()
-) -> list[Departure]:
+    causes: Sequence[_Cause], tells: Callable[[Sequence[_Cause]], bool], kept: Sequence[_Cause] = ()
+) -> list[_Cause]:
     """Some that tell together with `kept`, and none of which can be spared, by halving. Earlier ones are preferred."""
-    if len(departures) == 1:
-        return list(departures)
-    early, late = departures[: len(departures) // 2], departures[len(departures) // 2 :]
+    if len(causes) == 1:
+        return list(causes)
+    early, late = causes[: len(causes) // 2], causes[len(causes) // 2 :]
     if tells([*kept, *early]):
         return _fewest(early, tells, kept)
     needed = _fewest(late, tells, [*kept, *early])

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..core.bases import Base, Round, base_name
-from ..core.table import Model, Point, Terrain
+from ..core.table import FINGER_ERROR_IN, Model, Point, Terrain, checked_by_eye
 from .answers import Guess
-from .choices import about_behind, about_height, about_kind, about_level, about_unseen
+from .choices import about_behind, about_height, about_kind, about_level, about_place, about_unseen
 from .layout import Layout
 from .neighbours import doubtful_company, split_from
 from .nudges import CLOSING, OTHERS_SWOLLEN, PARTIES_SWOLLEN, PARTING, Extreme, models_of
@@ -17,6 +17,7 @@ from .stale import whereabouts
 
 ALONG_SIGHT_LINES = ("sight", "view", "fire", "shoot", "zone_of_fire")
 _LOWEST_IN = 0.2
+_VAGUE_IN = 1.5 * FINGER_ERROR_IN
 
 
 class Alternative(NamedTuple):
@@ -97,6 +98,17 @@ def families(layout: Layout, question: Question, scene: Scene[Any, Any, Any]) ->
     for kind in layout.game.telling_kinds:
         found.append(Family([_as_kind(layout, piece, kind) for piece in unknown], ()))
     return [family for family in found if family.alternatives]
+
+
+def vague_places(layout: Layout, scene: Scene[Any, Any, Any]) -> list[Alternative]:
+    """The loose models on the mat that a player could place far better than the scan has, the vaguest first."""
+    read = sorted((layout.models[name] for name in scene.figures_read), key=lambda model: (-model.error_in, model.id))
+    words = "the photo shows {} only vaguely, so check its outline"
+    return [
+        Alternative(about_place(model), words.format(model.id), (checked_by_eye(model),))
+        for model in read
+        if model.seen_px and not (model.block or model.z_in) and model.error_in - model.shared_error_in > _VAGUE_IN
+    ]
 
 
 def _resized(model: Model, base: Base) -> Alternative:

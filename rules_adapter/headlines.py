@@ -95,6 +95,7 @@ CHOICES = {
     "clear": say("nothing more"),
     "mat": say("on the mat"),
     "top": say("up on the terrain"),
+    "right": say("it is right"),
 }
 """The labels of the taps that settle a guess. They are here, since this is where words are sought for translation."""
 IN_RANGE, OUT_OF_RANGE = say("in range", "good"), say("out of range", "bad")

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from ..core.table import Model
 from ..core.terrain_kinds import kind_key
 from .answers import Guess
-from .choices import HEIGHT_REACH, about_height, about_kind
+from .choices import HEIGHT_REACH, about_height, about_kind, about_outline
 from .guesses import Alternative, party_figures
 from .layout import Layout
 from .nudges import axis_of
@@ -176,4 +176,4 @@ class Suppositions:
             f"the outline of {subject} is a guess that may be {self.game.length(piece.error_in)} out, "
             "so redraw it, or stoop and look"
         )
-        return Alternative(Guess(about="outline", subject=subject), words)
+        return Alternative(about_outline(piece), words)

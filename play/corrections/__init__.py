@@ -14,7 +14,7 @@ from .armies import BringArmy, Claim
 from .change import Change
 from .identity import SameAs
 from .layouts import FitLayout
-from .models import Accept, AddModel, Contact, EditModels, Face, Move, Place, Remove, Restore, Swap
+from .models import Accept, AddModel, Contact, EditModels, Face, Move, Place, Remove, Restore, Swap, Trace
 from .pieces import JoinTerrain, MakeModel, SplitTerrain
 from .scoring import DescribeGame, SetPlayer, SetResult, SetScore
 from .table import ClearUnseen, PutTerrain, RemoveTerrain, SetGame
@@ -29,6 +29,7 @@ Correction: TypeAlias = Annotated[
     | Restore
     | Move
     | Place
+    | Trace
     | Face
     | Swap
     | EditModels

@@ -8,12 +8,10 @@ from pydantic import Field
 
 from ...core.bases import Base
 from ...core.draft import Draft
-from ...core.table import MAX_MODELS, NO_SIGHTLINE, Id, Model, Traits
+from ...core.table import FINGER_ERROR_IN, MAX_MODELS, NO_SIGHTLINE, Id, Model, Traits
 from ...rules_adapter.questions import Declared
 from ...vision.terrain.standing import maybe_on_top
 from ...vision.tracking.elevation import stood
-
-FINGER_ERROR_IN = 0.1
 
 Ids = Annotated[
     tuple[Id, ...], Field(min_length=1, max_length=MAX_MODELS, description="Models' ids, or units' for their models.")

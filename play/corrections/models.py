@@ -4,12 +4,25 @@ import cmath
 import math
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
-from ...core.bases import Round
+from ...core.bases import MAX_BASE_MM, Rect, Round
 from ...core.draft import Draft
+from ...core.lengths import MM_PER_IN
 from ...core.refusal import Refusal, quoted
-from ...core.table import NO_SIGHTLINE, SIGHTLINE_FIELDS, Degrees, Id, Inches, Length, Model, Point
+from ...core.table import (
+    FINGER_ERROR_IN,
+    NO_SIGHTLINE,
+    SIGHTLINE_FIELDS,
+    Degrees,
+    Id,
+    Inches,
+    Length,
+    Model,
+    Point,
+    checked_by_eye,
+)
 from ...vision.sightlines import placed_at
 from .change import (
     AnyBase,
@@ -23,6 +36,7 @@ from .change import (
     with_traits,
 )
 
+MOST_CORNERS = 24
 PLACE_FIELDS = ("x_in", "y_in", "z_in", "facing_deg", "facing_guessed", "facing_error_deg")
 MEASURED_FIELDS = (*PLACE_FIELDS, "error_in", "shared_error_in", *SIGHTLINE_FIELDS, "block", "paint", "doubts")
 """All that the camera says of a model once the game has begun."""
@@ -124,6 +138,46 @@ class Place(Change):
     def apply(self, draft: Draft) -> str:
         move_by_hand(draft, [draft.model(self.model).but(x_in=self.x_in, y_in=self.y_in, block=None)])
         return f"Placed {self.model}."
+
+
+class Trace(Change):
+    """Says that a model's outline fits the photo, which brings its error down to a tap's."""
+
+    do: Literal["trace"] = "trace"
+    model: Id
+    corners_in: tuple[Point, ...] | None = Field(
+        default=None,
+        min_length=3,
+        max_length=MOST_CORNERS,
+        description="To draw a rectangular base or a hull again: three or more corners, where it meets the table.",
+    )
+
+    def apply(self, draft: Draft) -> str:
+        model = draft.model(self.model)
+        _in_play(draft, (self.model,))
+        if self.corners_in:
+            move_by_hand(draft, [_round_corners(model, self.corners_in).but(**hand_errors(draft))])
+        draft.put(checked_by_eye(draft.model(self.model)))
+        return f"Checked the outline of {self.model}."
+
+
+def _round_corners(model: Model, corners_in: tuple[Point, ...]) -> Model:
+    """As the tightest rectangle round them, facing most as it did. A side that a tap cannot tell from its own stays."""
+    if not isinstance(base := model.base, Rect):
+        raise Refusal(f"The base of {quoted(model.id)} has no corners. Move it instead.")
+    corners = np.array(corners_in) @ (1, 1j)
+    turns = np.angle(corners[:, None] - corners).ravel()
+    turns -= np.pi / 2 * np.round((turns - math.radians(model.facing_deg or 0)) / (np.pi / 2))
+    squared = corners * np.exp(-1j * turns[:, None])
+    lows, highs = (extreme([squared.real, squared.imag], axis=2).T for extreme in (np.min, np.max))
+    best = (highs - lows).sum(axis=1).argmin()  # by area, three corners would also fit one along their diagonal
+    middle, sides_mm = (lows + highs)[best] @ (0.5, 0.5j) * np.exp(1j * turns[best]), (highs - lows)[best] * MM_PER_IN
+    if not (slack_mm := 2 * FINGER_ERROR_IN * MM_PER_IN) < sides_mm.min() <= sides_mm.max() <= MAX_BASE_MM:
+        raise Refusal(f"Those corners are in a line, or too far apart, to be of {quoted(model.id)}.")
+    own_mm = base.depth_mm, base.width_mm
+    depth_mm, width_mm = np.where(abs(sides_mm - own_mm) < slack_mm, own_mm, sides_mm.round()).tolist()
+    place = {"x_in": float(middle.real), "y_in": float(middle.imag), "facing_deg": math.degrees(turns[best]) % 360}
+    return model.but(**place, base=Rect(width_mm=width_mm, depth_mm=depth_mm), block=None)
 
 
 class Face(Change):

@@ -129,6 +129,26 @@ def test_ground_under_an_arm_is_lit_and_cleared_by_a_tap(player):
     expect_sight(player, "In sight, no cover")
 
 
+@pytest.mark.parametrize(
+    ("taps", "verdict"),
+    [
+        (["It is right"], "In sight"),
+        (["Not a model"], "In sight, no cover"),
+        (["Draw it again", (11.5, 9), (15.5, 9), (15.5, 12), (11.5, 12), "Done"], "Out of sight"),
+    ],
+)
+def test_a_vague_hull_by_the_line_is_confirmed_deleted_or_redrawn(player, taps, verdict):
+    hull = {"shape": "rect", "width_mm": 60, "depth_mm": 100}
+    tank = model("c1", 13.5, 11.3, facing_deg=0, height_in=3, error_in=1.5, seen_px=(100, 100)) | {"base": hull}
+    begin(player, tank)
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "Is the outline of c1 right?")
+    expect(player.page.locator(".guessed path.asked")).to_be_visible()
+    for tap in taps:
+        (player.press if isinstance(tap, str) else player.tap)(tap)
+    expect(player.page.locator(".tile.sight strong")).to_contain_text(verdict)
+
+
 def test_a_level_is_picked(player):
     raised = {"doubts": ["raised"], "other_place_in": (22, 10, 6)}
     begin(player, box("t1", 11, 6, 12, 14, "building", height_in=2.6), target=raised)

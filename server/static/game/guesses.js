@@ -1,14 +1,14 @@
 // The guess on which an answer rests most, as a question with the taps that settle it.
 
 import { button, h, select, svg } from "../common/dom.js";
-import { centreOf, middleOf } from "../common/geometry.js";
+import { centreOf, middleOf, outlineOf } from "../common/geometry.js";
 import { t } from "../common/language.js";
 import { capitalised, lengths, listed, nameOf, term } from "../common/words.js";
 import { baseName, baseText, lengthField } from "../forms/fields.js";
 import { toPixel } from "../stage/camera.js";
-import { areaMark, handleMark } from "../stage/marks.js";
+import { areaMark, handleMark, modelMark } from "../stage/marks.js";
 import { eyeButtons } from "./eye.js";
-import { drawOutline } from "./outlines.js";
+import { drawOutline, redrawModel } from "./outlines.js";
 
 /** @import { Match } from "./match.js" */
 
@@ -18,6 +18,7 @@ import { drawOutline } from "./outlines.js";
  */
 
 const RING_PX = 13;
+const ROUND_A_MODEL_IN = 1.5;
 const OF_TERRAIN = ["kind", "height", "outline", "behind"];
 /** @type {Record<string, number>} */
 const ASKED_TOGETHER = { behind: 3, figure_height: 2 };
@@ -25,7 +26,7 @@ const ASKED_TOGETHER = { behind: 3, figure_height: 2 };
 const LIKELY_CHOICES = { building: "solid", ruin: "ruin", forest: "wood" };
 
 /** Whether it is of what may stand in the way of a line of sight. @param {Guess} guess */
-export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "unseen", "figure_height"].includes(about);
+export const isOfObstacles = ({ about }) => [...OF_TERRAIN, "unseen", "figure_height", "place"].includes(about);
 
 /** @param {TapChoice} choice */
 export const choiceLabel = ({ label }) => capitalised(t(label));
@@ -77,8 +78,13 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
   const isUnseen = ["behind", "unseen"].includes(guess.about);
   const redraw = button(isUnseen ? t("Draw what is there") : t("Draw it again"), () => {
     leave();
-    void drawOutline(match, isUnseen ? { kind: match.rules.default_kind } : { id: guess.subject });
+    if (guess.about === "place") void redrawModel(match, match.members(guess.subject)[0]);
+    else void drawOutline(match, isUnseen ? { kind: match.rules.default_kind } : { id: guess.subject });
   });
+  if (guess.about === "place") {
+    const none = button(t("Not a model"), () => correct({ do: "remove", models: [guess.subject] }));
+    return card([...settling(match, guess, correct, redraw), eye], [question.from, question.to].includes(guess.subject) ? [] : [none]);
+  }
   if (guess.about === "behind") return card([...clearing(match, asked, correct), redraw]);
   if (asked.length > 1) return card(measuringBoth(match, asked, correct));
   const isMarginal = eye && answer.margin_in !== null; // To confirm the outline would leave it as close as it was.
@@ -88,11 +94,13 @@ export function guessCard(match, question, answer, { settled = () => {}, leave =
 
 /** Whether a line of sight turns on an edge, which the players see better than any scan. @param {Question} question @param {Answer} answer */
 export const needsEye = ({ ask }, { verdict, guesses: [guess] }) =>
-  ask === "sight" && (guess ? guess.about === "outline" : verdict === "too_close");
+  ask === "sight" && (guess ? ["outline", "place"].includes(guess.about) : verdict === "too_close");
 
 /** An outline can be judged only close up. These are the points to show. @param {Match} match @param {Answer | undefined} answer */
 export function closeUp({ table }, answer) {
   const guess = answer?.guesses[0];
+  const model = guess?.about === "place" && table.models.find(({ id }) => id === guess.subject);
+  if (model) return outlineOf(model).flatMap(([x, y]) => [-ROUND_A_MODEL_IN, ROUND_A_MODEL_IN].map((by) => [x + by, y + by]));
   const piece = guess?.about === "outline" && table.terrain.find(({ id }) => id === guess.subject);
   return piece ? piece.outline_in : null;
 }
@@ -122,6 +130,7 @@ function guessMark(match, guess) {
   /** A piece's name goes above it, so as not to hide a small one. @param {Camera} camera */
   function marks(camera) {
     if (guess.about === "unseen") return unseen_in.map((area) => areaMark(area, "asked"));
+    if (guess.about === "place") return models.map((model) => modelMark(model, "asked"));
     if (!piece) return [handleMark(middleOf(models.map(centreOf)), name, RING_PX)];
     const [top] = [...piece.outline_in].sort((one, other) => toPixel(camera, one)[1] - toPixel(camera, other)[1]);
     const areas = guess.about === "behind" ? (piece.hides_in ?? []) : [piece.outline_in];
@@ -218,14 +227,7 @@ function settling(match, { about, subject, unit, base, height_in, choices }, cor
   if (about === "figure_height") return [t("How tall does {name} stand?", names), ...heights({ do: "edit_models", models })];
   if (about === "level") return [t("Where does {name} stand?", names), ...taps];
   if (about === "unseen") return [t("Something covers this ground. Is a model or terrain there?"), ...taps, redraw];
-  if (about === "outline") {
-    const outline_in = table.terrain.find(({ id }) => id === subject)?.outline_in;
-    return [
-      t("Is the outline of {name} right?", names),
-      choice(t("It is right"), { do: "put_terrain", id: subject, outline_in }),
-      redraw,
-    ];
-  }
+  if (["outline", "place"].includes(about)) return [t("Is the outline of {name} right?", names), ...taps, redraw];
   if (about === "presence") {
     return [
       t("Is {name} still there?", names),
