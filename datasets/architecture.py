@@ -1,7 +1,7 @@
 """Large random scenery such as clubs own, standing on z = 0: kits of ruins and castles, foam rocks, flocked trees."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -187,6 +187,19 @@ def field(chance: Chance) -> Shape:
     for start, end in pairwise(corners):
         for at in np.linspace(start, end, round(math.dist(start, end) / 7)):
             shape.add(SPHERE, at + chance.jitter(1, 1, 1) + point(0, 0, 4), chance.size(3, 6), border)
+    return shape
+
+
+def standing_crop(chance: Chance) -> Shape:
+    """A cut of plastic grass or of doormat: stalks in ranks and files, as a regiment's spears are."""
+    pace, height, splay = chance.uniform(6, 13), chance.uniform(8, 26), chance.uniform(0.15, 0.6)
+    length, width, thick = pace * chance.uniform(4, 9), pace * chance.uniform(2, 5), chance.uniform(0.4, 1)
+    shape = slab(SQUARE, chance.pick(CLOTH, LEATHER), (length, width), chance.uniform(1, 3))
+    for x, y in product(*(np.arange(pace / 2 - half, half, pace) for half in (length, width))):
+        shape.limb((x, y, 0), root := point(x, y, height / 4), pace / 6, CLOTH)
+        for _ in range(6):
+            tip = root + height * (point(0, 0, 0.7) + chance.jitter(splay, splay, 0.2))
+            shape.limb(root, tip, thick / 2, chance.pick(ARMOUR, ARMOUR, TRIM), taper=0.3, wide=2.5)
     return shape
 
 

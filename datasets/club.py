@@ -73,6 +73,15 @@ def place_ornate_kit(scene: Scene, at: Floats) -> None:
     place_sculpted(scene, at, sculptor, _KITS.get(sculptor, ("obstacle",))[0], finish)
 
 
+def place_standing_crop(scene: Scene, at: Floats) -> None:
+    """Green or ripe, if there is room for it."""
+    chance = scene.chance
+    leaf = chance.pick(chance.foliage(), chance.colour((0.1, 0.42), (0.4, 0.85), (0.25, 0.7)))
+    colours = [leaf, leaf * chance.uniform(0.4, 1), leaf * chance.uniform(1, 1.8), *[chance.earth()] * 4]
+    finish = Finish(colours, gloss=chance.uniform(0, 0.7), wash=chance.uniform(0, 0.4))
+    place_sculpted(scene, at, architecture.standing_crop, "field", finish)
+
+
 def print_ground(scene: Scene, at: Floats) -> None:
     """An objective's disc, a road or some paving: flat, and part of the mat."""
     chance, ground = scene.chance, scene.ground.first

@@ -91,6 +91,22 @@ def landscaped(chance: Chance, troops: Troops) -> Troops:
     return troops
 
 
+def coin_troops(chance: Chance, army: Army) -> Troops:
+    """Historical figures on pennies or washers: sanded all over, with no rim, and hardly wider than their feet."""
+    diameter, earth = chance.pick(19, 20, 20, 22, 25), chance.earth()
+    figure = chance.pick(figures.soldier, figures.soldier, sculpts.prone)
+    troops = troops_on(chance, army, Round(diameter_mm=diameter), figures.soldier, chance.pick(1, 2, 3, 5, 8))
+    patches = chance.pick(earth, earth * chance.uniform(0.6, 1.3), chance.foliage())
+    sand = Finish([earth, patches], grain=chance.uniform(0.5, 1.2), wash=chance.uniform(0.2, 0.9))
+    return replace(
+        troops,
+        army=replace(army, basing=sand),
+        base_shape=slab(ROUND, Material.MASONRY, (diameter / 2,) * 2, chance.uniform(1.2, 3), chance.uniform(0.8, 1)),
+        figure=figure,
+        scale=chance.uniform(0.8, 1.1),
+    )
+
+
 def _push_together(scene: Scene, troops: Troops, at: Floats, turn: float) -> None:
     """In files that were lined up by hand, each a little ahead of the next or behind it."""
     chance, base, files = scene.chance, troops.base, scene.chance.pick(1, 2, 3, 3, 4)

@@ -14,9 +14,10 @@ from ..core.categories import CATEGORIES, FOOTPRINTS, TERRAIN_KINDS
 from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
 from .armies import random_troops
-from .club import place_kit, place_ornate_kit
+from .club import place_kit, place_ornate_kit, place_standing_crop
 from .club_tables import furnish_club
 from .crops import MAT_IN, MIDDLE, crop_camera, spot_in_view
+from .melees import coin_troops
 from .scene import SIDES, Piece, Prop, Scene
 from .solids import ROUND, SPHERE, SQUARE, yaw
 from .staging import owners_of, stage
@@ -26,6 +27,7 @@ from .tracer import trace
 from .units import stand_loose
 
 PX_PER_IN, WIDE_PX_PER_IN, CORE = (15, 56), (8, 30), 0.5
+CROP_ODDS, COIN_ODDS = 0.12, 0.2
 UNDERFOOT_MM = 22
 """A part of a piece that starts higher, such as a floor or a tree's crown, is not in its footprint."""
 _OCTAGON = np.array([(math.cos(turn), math.sin(turn), z) for turn in np.arange(8) * math.pi / 4 for z in (-1, 1)])
@@ -64,11 +66,15 @@ def _laid_out(number: int, side_px: int, is_wide: bool) -> tuple[Scene, Camera]:
     for _ in range(round((square_feet + 2) * chance.uniform(0.2, 1.3)) if is_wide else 0):
         if scene.ground.holds(at := spot_in_view(chance, camera), 40):
             chance.pick(place_kit, place_kit, place_ornate_kit, place_ornate_kit, place_platform)(scene, at)
+    if chance.odds(CROP_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 40):
+        place_standing_crop(scene, at)
     furnish_club(scene, lambda: spot_in_view(chance, camera), square_feet, in_close_order=number % 5 == 4)
     for _ in range(chance.randint(0, 4)):  # a figure with no unit about it otherwise passes for a token
         if scene.ground.holds(at := spot_in_view(chance, camera), 30):
             troops = random_troops(chance, new_army(scene, SIDES[0]), square=chance.odds(0.4), realistic=False)
             stand_loose(scene, replace(troops, count=1), at, chance.angle())
+    if chance.odds(COIN_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 30):
+        stand_loose(scene, coin_troops(chance, new_army(scene, SIDES[0])), at, chance.angle())
     return scene, camera
 
 
