@@ -13,7 +13,6 @@ from ...core.lengths import MM_PER_IN
 from ...core.refusal import Refusal, quoted
 from ...core.table import (
     FINGER_ERROR_IN,
-    NO_SIGHTLINE,
     SIGHTLINE_FIELDS,
     Degrees,
     Id,
@@ -23,7 +22,7 @@ from ...core.table import (
     Point,
     checked_by_eye,
 )
-from ...vision.sightlines import placed_at
+from ...vision.terrain.standing import told_its_level
 from .change import (
     AnyBase,
     Change,
@@ -243,10 +242,11 @@ class EditModels(Change):
             changes |= {"facing_guessed": False, "facing_error_deg": 0.0}
         settled = {"size"} if self.base else set()
         settled |= set() if self.z_in is None else {"size", "raised"}
+        table = draft.board.table
         for model in draft.named(self.models):
             doubts = tuple(doubt for doubt in model.doubts if doubt not in settled)
             edited = model.but(**changes, traits=with_traits(model.traits, self.traits), doubts=doubts)
-            draft.put(edited if self.z_in is None else _raised(edited, self.z_in))
+            draft.put(edited if self.z_in is None else told_its_level(edited, self.z_in, table))
         return f"Edited {draft.title(self.models)}."
 
 
@@ -277,7 +277,3 @@ def _in_play(draft: Draft, ids: tuple[str, ...]) -> list[Model]:
     if not models:
         raise Refusal(f"The unit {quoted(ids[0])} has no models.")
     return models
-
-
-def _raised(model: Model, z_in: float) -> Model:
-    return placed_at(model, z_in).but(**NO_SIGHTLINE)

@@ -1,10 +1,14 @@
+import math
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from support.sighted import FAR, MAT_IN, NEAR, by_id, place_of, sighted
 from support.tables import box, model, table
+from tapeless.core.board import Board
 from tapeless.core.table import Footing
+from tapeless.play.corrections import corrected, read_correction
 from tapeless.rules_adapter import GAME_IDS, find_game
 from tapeless.vision.multiview.merging import merge_tables
 from tapeless.vision.terrain.standing import can_be_stood_on, with_terrain
@@ -132,3 +136,39 @@ def test_a_lone_model_is_asked_about_before_it_is_put_on_a_ruins_floor():
     (found, _) = with_terrain(scan.but(models=(seen, scan.models[1])), truth.terrain).models
     assert (place_of(found), found.doubts) == (place_of(seen), ("raised",))
     assert found.other_place_in == pytest.approx((27, 20, 3), abs=0.01)
+
+
+def on_a_misread_hill(**guess):
+    truth = on_a_piece("hill", 1.0)
+    scan = sighted(truth, NEAR)
+    seen = scan.models[0].but(footing=scan.models[0].footing.but(on_terrain=0.8))
+    piece = truth.terrain[0].but(error_in=0.5, **guess)
+    return truth, with_terrain(scan.but(models=(seen, scan.models[1])), [piece])
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        {"height_in": 6, "height_error_in": 3.3, "guessed": ("outline", "kind", "height")},
+        {"height_in": None, "guessed": ("outline", "kind")},
+    ],
+)
+def test_a_model_on_a_piece_of_misread_height_is_asked_about_and_the_answer_s_error_holds(guess):
+    truth, scan = on_a_misread_hill(**guess)
+    assert (scan.models[0].z_in, scan.models[0].doubts) == (0, ("raised",))
+    top = read_correction({"do": "edit_models", "models": ["a1"], "z_in": scan.models[0].other_place_in[2]})
+    told = corrected(Board(table=scan), [top]).board.table.models[0]
+    assert told.doubts == () and told.z_in == pytest.approx(1, abs=0.6)
+    assert scan.models[0].error_in < math.dist(place_of(told)[:2], place_of(truth.models[0])[:2]) < told.error_in < 2
+
+
+def test_a_typed_level_adds_no_error():
+    truth, scan = on_a_misread_hill(height_in=6, height_error_in=3.3, guessed=("height",))
+    typed = read_correction({"do": "edit_models", "models": ["a1"], "z_in": 1.0})
+    told = corrected(Board(table=scan), [typed]).board.table.models[0]
+    assert place_of(told) == pytest.approx(place_of(truth.models[0]), abs=0.01)
+    assert told.error_in == scan.models[0].error_in
+
+
+def test_a_height_that_a_player_gave_is_not_second_guessed():
+    assert on_a_misread_hill(height_in=6)[1].models[0].doubts == ()

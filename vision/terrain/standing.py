@@ -9,7 +9,7 @@ import shapely
 
 from ...core.arrays import Floats
 from ...core.bases import Base, size_key, standard_bases
-from ...core.table import Footing, Model, Table, Terrain, own_error_in
+from ...core.table import NO_SIGHTLINE, Footing, Model, Table, Terrain, own_error_in
 from ...core.terrain_kinds import kind_key
 from ..appearance import with_doubt
 from ..sightlines import (
@@ -21,6 +21,7 @@ from ..sightlines import (
     lean_of,
     place_at,
     placed_at,
+    share_on_terrain,
     size_misfits,
     with_errors,
 )
@@ -44,6 +45,8 @@ PLAYERS_TOP, GUESSED_TOP, FLOOR = 1.0, -1.5, -2.5
 INSIDE = (1.5, 3.0), (3.0, 1.2)
 """The same by its height, for a player's piece in which the model would otherwise stand. A tall one is often drawn
 round all that it hides."""
+TOPS_IN, AMONG_TERRAIN = np.arange(0.4, 7, 0.2), 0.55
+"""A model with this share of terrain round its base may be at any of those heights, on a piece that is not measured."""
 MOST_FOR_SIZE = 4.5
 """The most that a base's size can count for or against a level."""
 DECIDED = 1.5
@@ -83,6 +86,7 @@ def with_terrain(table: Table, terrain: Sequence[Terrain], bases: Sequence[Base]
         if model.z_in and model.z_in != top_under(model, table.terrain) and not _is_on_a_floor(model, table.terrain):
             return model  # something else told its height
         model = _stood_at(model, 0, 0, usual)
+        level = max(filter(None, (level, _lower_level(model, terrain, usual))), key=lambda x: x.odds, default=None)
         if not level or level.odds < -DECIDED:
             return model
         x_in, y_in = place_at(model, level.z_in).round(3).tolist()
@@ -145,6 +149,36 @@ def _levels_on(piece: Terrain, models: Sequence[Model], usual: Sequence[Base]) -
                 yield name, Level(float(floors_in[best]), max(FLOOR_ERROR_IN, error_in), min(float(each[best]), most))
 
 
+def _lower_level(model: Model, terrain: Sequence[Terrain], usual: Sequence[Base]) -> Level | None:
+    """On a top that is lower than was guessed: a piece with figures on it can be read as several times as tall."""
+    if share_on_terrain(model) < AMONG_TERRAIN:
+        return None
+    heights_in = TOPS_IN[HIGHEST_SHARE * (model.seen_from_in or (0, 0, 0))[2] > TOPS_IN]
+    places = shapely.points(np.reshape([place_at(model, z_in) for z_in in heights_in], (-1, 2)))
+    is_over = np.zeros(len(heights_in), bool)
+    for piece in filter(_has_a_top, terrain):
+        if ("height" if piece.height_in else "outline") in piece.guessed:
+            is_low_enough = heights_in <= (piece.height_in or math.inf) + piece.height_error_in
+            is_over |= is_low_enough & shapely.dwithin(shape_of(piece), places, piece.error_in / 2)
+    if not len(heights_in := heights_in[is_over]):
+        return None
+    chances = np.exp(_evidence(model, heights_in, usual))
+    z_in = round(float(np.average(heights_in, weights=chances)), 2)
+    error_in = 2 * math.sqrt(np.average((heights_in - z_in) ** 2, weights=chances))
+    return Level(z_in, max(FLOOR_ERROR_IN, error_in), math.log(chances.mean()))
+
+
+def told_its_level(model: Model, z_in: float, table: Table) -> Model:
+    """For good. To pick its other place says what it stands on, and leaves that height as vague as it was."""
+    if model.seen_from_in and model.other_place_in and z_in == model.other_place_in[2]:
+        usual = usual_bases(table, table.terrain)
+        levels = [level for piece in table.terrain for _, level in _levels_on(piece, [model], usual)]
+        levels += filter(None, [_lower_level(model, table.terrain, usual)])
+        nearest = min(levels, key=lambda level: abs(level.z_in - z_in), default=None)
+        model = _with_level_error(model, nearest.error_in) if nearest else model
+    return placed_at(model, z_in).but(**NO_SIGHTLINE)
+
+
 def _evidence(model: Model, levels_in: Floats, usual: Sequence[Base]) -> Floats:
     """The log of how much likelier what the photo shows is if it stands at each height than on the mat."""
     misfits = size_misfits(model, np.r_[0, levels_in], usual)[0].min(axis=1).clip(max=MOST_FOR_SIZE)
@@ -163,9 +197,13 @@ def _is_on_a_floor(model: Model, terrain: Sequence[Terrain]) -> bool:
 
 
 def can_be_stood_on(piece: Terrain) -> bool:
+    return bool(piece.height_in) and _has_a_top(piece)
+
+
+def _has_a_top(piece: Terrain) -> bool:
     """A kind is the same in the plural."""
     kind = kind_key(piece.kind)
-    return bool(piece.height_in) and STOOD_IN.isdisjoint((kind, kind.removesuffix("s"), kind.removesuffix("es")))
+    return STOOD_IN.isdisjoint((kind, kind.removesuffix("s"), kind.removesuffix("es")))
 
 
 def top_under(model: Model, terrain: Sequence[Terrain]) -> float | None:
@@ -183,13 +221,17 @@ def top_under(model: Model, terrain: Sequence[Terrain]) -> float | None:
 
 
 def _stood_at(model: Model, z_in: float, z_error_in: float, usual: Sequence[Base]) -> Model:
-    """An error in a level moves all who stand on it alike, along their lines of sight."""
     if z_in != model.z_in or model.other_place_in:
         model = model.but(doubts=tuple(doubt for doubt in model.doubts if doubt != "raised"), other_place_in=None)
-    footing, z_error_in = model.footing or Footing(), round(z_error_in, 3)
-    if (z_in, z_error_in) == (model.z_in, footing.z_error_in):
+    if (z_in, z_error_in := round(z_error_in, 3)) == (model.z_in, (model.footing or Footing()).z_error_in):
         return model
+    model = _with_level_error(model, z_error_in)
+    return placed_at(model, z_in).but(base=base_at(model, z_in, usual))
+
+
+def _with_level_error(model: Model, z_error_in: float) -> Model:
+    """An error in a level moves all who stand on it alike, along their lines of sight."""
+    footing = model.footing or Footing()
     shared2 = model.shared_error_in**2 + (z_error_in**2 - footing.z_error_in**2) * (lean_of(model) ** 2).sum()
     model = with_errors(model, own_error_in(model), math.sqrt(max(0, shared2)))
-    footing = footing.but(z_error_in=z_error_in)
-    return placed_at(model, z_in).but(base=base_at(model, z_in, usual), footing=footing)
+    return model.but(footing=footing.but(z_error_in=z_error_in))
