@@ -51,6 +51,10 @@ CASES = [
     ({"do": "restore", "models": ["d1"]}, lambda g: at(g, "d1")),
     ({"do": "move", "models": ["A"], "by_in": [1, 2], "turn_deg": 180}, lambda g: at(g, "a1").x_in == 12.5),
     ({"do": "place", "model": "a1", "x_in": 3, "y_in": 4}, lambda g: at(g, "a1").y_in == 4),
+    (
+        {"do": "trace", "model": "b1", "corners_in": SQUARE},
+        lambda g: at(g, "b1").base.width_mm == at(g, "b1").base.depth_mm,
+    ),
     ({"do": "face", "models": ["B"], "towards_deg": 260}, lambda g: at(g, "b1").facing_deg == 273),
     ({"do": "face", "models": ["B"], "towards_deg": 10}, lambda g: at(g, "b1").base.width_mm == 50),
     ({"do": "swap", "models": ["a1", "a2"]}, lambda g: (at(g, "a1").x_in, at(g, "a2").x_in) == (11.5, 10)),
