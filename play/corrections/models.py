@@ -155,12 +155,12 @@ class Trace(Change):
         model = draft.model(self.model)
         _in_play(draft, (self.model,))
         if self.corners_in:
-            move_by_hand(draft, [_round_corners(model, self.corners_in).but(**hand_errors(draft))])
+            move_by_hand(draft, [_fitted_to_corners(model, self.corners_in).but(**hand_errors(draft))])
         draft.put(checked_by_eye(draft.model(self.model)))
         return f"Checked the outline of {self.model}."
 
 
-def _round_corners(model: Model, corners_in: tuple[Point, ...]) -> Model:
+def _fitted_to_corners(model: Model, corners_in: tuple[Point, ...]) -> Model:
     """As the tightest rectangle round them, facing most as it did. A side that a tap cannot tell from its own stays."""
     if not isinstance(base := model.base, Rect):
         raise Refusal(f"The base of {quoted(model.id)} has no corners. Move it instead.")

@@ -143,10 +143,10 @@ def _levels_on(piece: Terrain, models: Sequence[Model], usual: Sequence[Base]) -
         if odds:
             chances = np.exp((logs := np.logaddexp(0, [*odds.values()]).sum(axis=0)) - logs.max())
             best = int(chances.argmax())
-            error_in = 2 * math.sqrt(np.average((floors_in - floors_in[best]) ** 2, weights=chances))
+            error_in = _error_about(floors_in[best], floors_in, chances)
             most = math.inf if sum(each[best] > 0 for each in odds.values()) > 1 else DECIDED
             for name, each in odds.items():
-                yield name, Level(float(floors_in[best]), max(FLOOR_ERROR_IN, error_in), min(float(each[best]), most))
+                yield name, Level(float(floors_in[best]), error_in, min(float(each[best]), most))
 
 
 def _lower_level(model: Model, terrain: Sequence[Terrain], usual: Sequence[Base]) -> Level | None:
@@ -164,8 +164,12 @@ def _lower_level(model: Model, terrain: Sequence[Terrain], usual: Sequence[Base]
         return None
     chances = np.exp(_evidence(model, heights_in, usual))
     z_in = round(float(np.average(heights_in, weights=chances)), 2)
-    error_in = 2 * math.sqrt(np.average((heights_in - z_in) ** 2, weights=chances))
-    return Level(z_in, max(FLOOR_ERROR_IN, error_in), math.log(chances.mean()))
+    return Level(z_in, _error_about(z_in, heights_in, chances), math.log(chances.mean()))
+
+
+def _error_about(z_in: float, heights_in: Floats, chances: Floats) -> float:
+    """Of a level that only the bases' sizes tell."""
+    return max(FLOOR_ERROR_IN, 2 * math.sqrt(np.average((heights_in - z_in) ** 2, weights=chances)))
 
 
 def told_its_level(model: Model, z_in: float, table: Table) -> Model:
