@@ -319,7 +319,8 @@ def _plan(given: dict[str, Any], steps: int | None, device: str) -> "Plan":
         "steps": steps or (FINE_TUNING_STEPS if "photos" in given else USUAL_STEPS),
         "batch": GPU_BATCH if device.startswith("cuda") else CPU_BATCH,
     }
-    return checked(Plan, usual | given | paths, "Cannot train")
+    plan = checked(Plan, usual | given | paths, "Cannot train")
+    return plan.but(muon=not (plan.photos or plan.keeps_statistics))
 
 
 class _Reporter:

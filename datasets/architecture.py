@@ -128,6 +128,22 @@ def shrine(chance: Chance) -> Shape:
     return shape
 
 
+def gateway(chance: Chance) -> Shape:
+    """An arch or a lintel on two carved piers. Its threshold makes the whole of it a footprint."""
+    span, thick, height = chance.uniform(22, 60), chance.uniform(7, 24), chance.uniform(45, 120)
+    stone, rise = chance.pick(MASONRY, ARMOUR, ARMOUR), span * chance.pick(0.1, 0.6, 1, 1.3)
+    shape = slab(SQUARE, chance.pick(stone, stone, Material.GROUND), (span, thick), chance.uniform(0.3, 4))
+    for side in (-1, 1):
+        shape.add(SQUARE, (side * span, 0, height / 2), (9, thick, height / 2), stone, taper=chance.uniform(0.7, 1))
+        shape.add(SQUARE, (side * span, 0, 6), (14, thick + 5, 6), stone, taper=0.8)
+    arc = [point(span * math.cos(turn), 0, height + rise * math.sin(turn)) for turn in np.linspace(0, math.pi, 9)]
+    for start, end in pairwise(arc):
+        shape.limb(start, end, 7, stone, SQUARE, 1, thick / 7)
+    shape.add_details(chance, chance.pick(20, 90), 1, 6, (stone, stone, stone, METAL))
+    shape.add_spikes(chance, chance.pick(0, 0, 20))
+    return shape
+
+
 def idol(chance: Chance) -> Shape:
     """A heap of bulbs, horns and bones on a mound, or a statue on a plinth: sculpted as finely as any figure."""
     if chance.odds(0.35):

@@ -15,11 +15,13 @@ from ..core.lengths import MM_PER_IN
 from ..core.table import Mat
 from .armies import hovering_troops, random_troops
 from .chance import Chance
-from .club import place_ornate_kit
+from .club import place_ornate_kit, place_standing_crop
 from .club_tables import furnish_club
 from .clutter import place_clutter, reach_in
 from .labels import Example, Label, label_of
-from .melees import landscaped, stand_brigade, stand_melee, varied_troops
+from .lookalikes import place_lookalike, stand_airships
+from .melees import coin_troops, landscaped, stand_brigade, stand_melee, varied_troops
+from .mid_game import mark_wounds, repaint, stand_horde, stand_in_cover
 from .photography import SAMPLES, footprint_areas_px, shown
 from .scene import SIDES, Scene
 from .solids import point
@@ -28,6 +30,7 @@ from .tables import add_loner, add_random_unit, add_terrain, empty_table, new_ar
 from .terrain import print_wreckage
 from .tracer import trace
 from .units import stand_block, stand_loose
+from .vehicles import stand_column
 
 SIDE_PX = 448
 MOST_MODELS = 70
@@ -35,6 +38,8 @@ LONERS_ODDS = 0.15
 """Of a crop with only a few unlike models, which teaches the network not to lean on the rest of a unit."""
 CLUB_ODDS, HOVERING_ODDS, MELEE_ODDS, BRIGADE_ODDS, REGIMENT_ODDS = 0.45, 0.1, 0.42, 0.16, 0.18
 SKIRMISH_ODDS, ORNAMENT_ODDS = 0.3, 0.15
+COVER_ODDS, HORDE_ODDS, COLUMN_ODDS, COIN_ODDS, AIRSHIP_ODDS, STANDING_CROP_ODDS = 0.3, 0.22, 0.2, 0.12, 0.08, 0.04
+COUNTER_ODDS, REPAINTED_ODDS, BRIGHT_ODDS = 0.3, 0.5, 0.5
 MAT_IN = 160
 MIDDLE = point(1, 1) * MAT_IN * MM_PER_IN / 2
 
@@ -62,17 +67,27 @@ def staged_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True)
     return StagedCrop(stage(scene, camera, SAMPLES), labels, footprint_areas_px(scene, camera))
 
 
-def laid_out_crop(seed: int | str, side_px: int = SIDE_PX, realistic: bool = True) -> tuple[Scene, Camera]:
-    """A 25 mm base spans 14 to 110 pixels, mostly 25 to 50, seen from overhead to 70 degrees off vertical."""
+def laid_out_crop(
+    seed: int | str, side_px: int = SIDE_PX, realistic: bool = True, lookalikes: int = 0
+) -> tuple[Scene, Camera]:
+    """A 25 mm base spans 14 to 78 pixels, mostly 22 to 50, seen from overhead to 70 degrees off vertical."""
     scene = empty_table(seed, Mat(width_in=MAT_IN, depth_in=MAT_IN), realistic, visible_edge=False)
     chance = scene.chance
-    span = side_px * 25 / math.sqrt(chance.log_uniform(14, 110) * chance.log_uniform(18, 60))
+    span = side_px * 25 / math.sqrt(chance.log_uniform(12, 105) * chance.log_uniform(16, 58))
     camera = crop_camera(chance, side_px, span)
     if chance.odds(0.3):
         reaches = [chance.uniform(0.1, 0.6) * span if chance.odds(0.3) else 1e5 for _ in range(4)]
         left, near, right, far = MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
         scene.ground = scene.ground._replace(edges=(left, near, right, far))
+    for _ in range(lookalikes):
+        chance.pick(place_ornate_kit, place_lookalike, place_lookalike)(scene, spot_in_view(chance, camera))
     _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
+    if realistic and chance.odds(COUNTER_ODDS):
+        mark_wounds(scene)
+    if realistic and chance.odds(REPAINTED_ODDS):
+        repaint(scene)
+    if chance.odds(BRIGHT_ODDS):  # as a phone exposes
+        scene.light = scene.light._replace(brightness=chance.uniform(1, 2.1))
     return scene, camera
 
 
@@ -97,9 +112,7 @@ def add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
     """Perhaps none. They go on an empty table, so that there is room for them."""
     chance = scene.chance
     if chance.odds(REGIMENT_ODDS):
-        troops = random_troops(chance, new_army(scene, SIDES[0]), square=True, realistic=True)
-        count = chance.randint(8, 30) if troops.base.depth_mm <= 30 else chance.randint(3, 10)
-        stand_block(scene, replace(troops, count=count), (spot() + spot()) / 2, chance.angle())
+        _stand_regiment(scene, spot)
     if chance.odds(HOVERING_ODDS):
         stand_loose(scene, hovering_troops(chance, new_army(scene, SIDES[0])), spot(), chance.angle())
     if chance.odds(MELEE_ODDS):
@@ -113,6 +126,30 @@ def add_hard_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
         stand_loose(scene, replace(troops, count=min(troops.count, chance.pick(1, 1, 3, 6))), spot(), chance.angle())
 
 
+def _stand_regiment(scene: Scene, spot: Callable[[], Floats]) -> None:
+    chance = scene.chance
+    troops = random_troops(chance, new_army(scene, SIDES[0]), square=True, realistic=True)
+    count = chance.randint(8, 30) if troops.base.depth_mm <= 30 else chance.randint(3, 10)
+    stand_block(scene, replace(troops, count=count), (spot() + spot()) / 2, chance.angle())
+
+
+def _add_rare_cases(scene: Scene, spot: Callable[[], Floats]) -> None:
+    """Perhaps none."""
+    chance = scene.chance
+    if chance.odds(REGIMENT_ODDS):
+        _stand_regiment(scene, spot)
+    for odds, add in (
+        (COLUMN_ODDS, lambda scene, at: stand_column(scene, new_army(scene, SIDES[0]), at)),
+        (COVER_ODDS, stand_in_cover),
+        (AIRSHIP_ODDS, stand_airships),
+        (STANDING_CROP_ODDS, place_standing_crop),
+        (HORDE_ODDS, stand_horde),
+        (COIN_ODDS, lambda scene, at: stand_loose(scene, coin_troops(chance, new_army(scene, SIDES[0])), at, 0)),
+    ):
+        if chance.odds(odds):
+            add(scene, (spot() + spot()) / 2)
+
+
 def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
     chance, spot = scene.chance, partial(spot_in_view, scene.chance, camera)
 
@@ -121,7 +158,8 @@ def _fill(scene: Scene, camera: Camera, square_feet: float) -> None:
 
     armies, ranked = [new_army(scene, SIDES[0]) for _ in range(3)], chance.odds(0.45)
     if scene.realistic:
-        add_hard_cases(scene, spot)
+        for add in chance.sample([add_hard_cases, _add_rare_cases], 2):  # the first has the more room
+            add(scene, spot)
     if scene.realistic and chance.odds(LONERS_ODDS):
         for _ in some(0, 6, 1):
             print_wreckage(scene, spot())

@@ -17,7 +17,9 @@ from .armies import random_troops
 from .club import place_kit, place_ornate_kit, place_standing_crop
 from .club_tables import furnish_club
 from .crops import MAT_IN, MIDDLE, crop_camera, spot_in_view
+from .lookalikes import place_lookalike
 from .melees import coin_troops
+from .mid_game import repaint, stand_in_cover
 from .scene import SIDES, Piece, Prop, Scene
 from .solids import ROUND, SPHERE, SQUARE, yaw
 from .staging import owners_of, stage
@@ -25,9 +27,10 @@ from .tables import empty_table, new_army
 from .terrain import place_platform
 from .tracer import trace
 from .units import stand_loose
+from .vehicles import stand_column
 
 PX_PER_IN, WIDE_PX_PER_IN, CORE = (15, 56), (8, 30), 0.5
-CROP_ODDS, COIN_ODDS = 0.12, 0.2
+CROP_ODDS, COIN_ODDS, COVER_ODDS, COLUMN_ODDS, REPAINTED_ODDS = 0.12, 0.2, 0.2, 0.2, 0.4
 UNDERFOOT_MM = 22
 """A part of a piece that starts higher, such as a floor or a tree's crown, is not in its footprint."""
 _OCTAGON = np.array([(math.cos(turn), math.sin(turn), z) for turn in np.arange(8) * math.pi / 4 for z in (-1, 1)])
@@ -68,6 +71,13 @@ def _laid_out(number: int, side_px: int, is_wide: bool) -> tuple[Scene, Camera]:
             chance.pick(place_kit, place_kit, place_ornate_kit, place_ornate_kit, place_platform)(scene, at)
     if chance.odds(CROP_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 40):
         place_standing_crop(scene, at)
+    if chance.odds(COVER_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 40):
+        stand_in_cover(scene, at)
+    if chance.odds(COLUMN_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 40):
+        stand_column(scene, new_army(scene, SIDES[0]), at)
+    for _ in range(chance.randint(0, 3)):
+        if scene.ground.holds(at := spot_in_view(chance, camera), 40):
+            place_lookalike(scene, at)
     furnish_club(scene, lambda: spot_in_view(chance, camera), square_feet, in_close_order=number % 5 == 4)
     for _ in range(chance.randint(0, 4)):  # a figure with no unit about it otherwise passes for a token
         if scene.ground.holds(at := spot_in_view(chance, camera), 30):
@@ -75,6 +85,8 @@ def _laid_out(number: int, side_px: int, is_wide: bool) -> tuple[Scene, Camera]:
             stand_loose(scene, replace(troops, count=1), at, chance.angle())
     if chance.odds(COIN_ODDS) and scene.ground.holds(at := spot_in_view(chance, camera), 30):
         stand_loose(scene, coin_troops(chance, new_army(scene, SIDES[0])), at, chance.angle())
+    if chance.odds(REPAINTED_ODDS):
+        repaint(scene)
     return scene, camera
 
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 from ...datasets.labels import MIRRORED
 from ..network import memory_format
 
-CAMERA_SETTINGS = 14
+CAMERA_SETTINGS = 15
 BLUR_REACH = 3
 JPEG_BLOCK = 8
 REPAINTED_ODDS = 0.3
@@ -87,8 +87,10 @@ def _photographed(images: Tensor, cameras: _Cameras) -> Tensor:
     luma = images.mean(1, keepdim=True)
     images = (luma + (images - luma) * uniform(0.5, 1.5)).clamp(1e-3, 1) ** uniform(0.75, 1.45)
     images = torch.lerp(images, images * images * (3 - 2 * images), uniform(-0.3, 1))  # contrast
-    surround = functional.interpolate(functional.avg_pool2d(images.mean(1, True), 8), (height, width), mode="bilinear")
-    images = images * (0.45 / (surround + 0.05)) ** uniform(-0.5, 0.4).clamp(min=0)  # a phone lifts the shadows
+    luma = images.mean(1, keepdim=True)
+    surround = functional.interpolate(functional.avg_pool2d(luma, 8), (height, width), mode="bilinear")
+    images = images + (luma - surround) * uniform(-0.7, 0.7).clamp(min=0)  # a phone adds local contrast
+    images = images * (0.45 / (surround + 0.05)) ** uniform(-0.5, 0.4).clamp(min=0)  # and lifts the shadows
     images = _blurred(images, (0.25 + 1.3 * uniform(0, 1) ** 2.5) * uniform(0.8, 1.25, channels=2))
     images = images + cameras.noise * 0.035 * uniform(0, 1) ** 2
     detail = images - _blurred(images, uniform(0.8, 1.8).expand(-1, 2, 1, 1))

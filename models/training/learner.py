@@ -17,6 +17,7 @@ from ...core.records import checked
 from ...core.refusal import Refusal
 from ...datasets.labels import RAYS
 from ..network import build_network, memory_format, network_from, untrained_network
+from .muon import Muon, suits_muon
 from .plan import Plan
 
 LOSS_GAINS = SimpleNamespace(box=7.5, cls=1.0, dfl=1.5, pose=12.0, kobj=0.0)
@@ -73,7 +74,8 @@ class Learner:
         learnt = [parameter for parameter in network.parameters() if parameter.requires_grad]
         filters, biases = [p for p in learnt if p.ndim > 1], [p for p in learnt if p.ndim == 1]
         groups = [{"params": filters, "weight_decay": WEIGHT_DECAY}, {"params": biases, "weight_decay": 0}]
-        self.optimiser = torch.optim.AdamW(groups)
+        hidden = [each.weight for each in network.modules() if isinstance(each, torch.nn.Conv2d) and each.bias is None]
+        self.optimiser = Muon(groups, filter(suits_muon, hidden) if plan.muon else ())
 
     @classmethod
     def begin(cls, plan: Plan, device: str) -> Self:

@@ -25,6 +25,7 @@ class Plan(Record):
     size: Literal["n", "s"] = Field(default="n", description="Of a network that starts from random weights.")
     photos: Path | None = Field(default=None, description="Labelled photos, which fill half of each batch.")
     rate: Annotated[float, Field(gt=0, le=1)] | None = Field(default=None, description="The peak learning rate.")
+    muon: bool = Field(default=False, description="Whether the hidden layers' filters learn by Muon, or by AdamW.")
 
     @property
     def keeps_statistics(self) -> bool:

@@ -1,13 +1,13 @@
 """What the inspector and the block reader share as they learn: their first layers, their colours and their descent."""
 
-import math
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-RATE, WARM_UP_STEPS, WEIGHT_DECAY, MOMENTUM, MOST_GRADIENT = 0.004, 100, 0.05, 0.92, 3
+from .muon import Muon, suits_muon
+
+RATE, WARM_UP_STEPS, WEIGHT_DECAY, MOST_GRADIENT = 0.004, 100, 0.05, 3
 
 
 def convolution(
@@ -26,22 +26,17 @@ def tones(pictures: Tensor) -> Tensor:
 
 def descend(network: nn.Module, next_losses: Callable[[], Tensor], gains: Tensor, steps: int) -> Iterator[Tensor]:
     """With Muon for the matrices and AdamW for the rest. Gives each step's losses."""
-    matrices = {p: torch.zeros_like(p) for p in network.parameters() if p.ndim > 1 and min(p.flatten(1).shape) >= 16}
-    adam = torch.optim.AdamW(
-        [{"params": p, "weight_decay": WEIGHT_DECAY * (p.ndim > 1)} for p in network.parameters() if p not in matrices],
-        betas=(0.9, 0.98),
-    )
+    groups = [{"params": p, "weight_decay": WEIGHT_DECAY * (p.ndim > 1)} for p in network.parameters()]
+    optimiser = Muon(groups, filter(suits_muon, network.parameters()), betas=(0.9, 0.98))
     for step in range(1, steps + 1):
         rate = RATE * min(step / WARM_UP_STEPS, 1, max(0.01, 2 * (1 - step / steps)))
         losses = next_losses()
         network.zero_grad()
         torch.autograd.backward(losses @ gains)
         torch.nn.utils.clip_grad_norm_(network.parameters(), MOST_GRADIENT)
-        for group in adam.param_groups:
+        for group in optimiser.param_groups:
             group["lr"] = rate
-        adam.step()
-        for matrix, momentum in matrices.items():
-            _muon_step(matrix, momentum, rate)
+        optimiser.step()
         yield losses.detach()
 
 
@@ -52,14 +47,3 @@ def recoloured(pictures: Tensor) -> Tensor:
     gains = (0.45 + 0.8 * torch.rand(count, 1, 1)) * (0.85 + 0.3 * torch.rand(count, 1, 3))
     mixes = (shuffles * saturations + (1 - saturations) / 3) * gains
     return (pictures.flatten(1, 2) @ mixes).view_as(pictures).clamp(0, 255)
-
-
-@torch.no_grad()
-def _muon_step(matrix: Any, momentum: Tensor, rate: float) -> None:
-    """A step along the orthogonalised momentum. PyTorch's own Muon takes no convolutions, and works in bfloat16."""
-    step = matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM).flatten(1)
-    step = step / (step.norm() + 1e-7)
-    for _ in range(5):
-        gram = step @ step.T
-        step = 3.4445 * step + (-4.775 * gram + 2.0315 * gram @ gram) @ step
-    matrix.mul_(1 - rate * WEIGHT_DECAY).sub_(step.reshape(matrix.shape), alpha=rate * 0.2 * math.sqrt(max(step.shape)))

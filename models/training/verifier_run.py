@@ -13,8 +13,7 @@ from torch.nn import functional
 from ...calibration.orthophoto import Pyramid
 from ...core.arrays import Pixels
 from ...core.refusal import Refusal
-from ...datasets.club import place_ornate_kit
-from ...datasets.crops import SIDE_PX, laid_out_crop, spot_in_view
+from ...datasets.crops import SIDE_PX, laid_out_crop
 from ...datasets.labels import label_of
 from ...datasets.photography import traced
 from ..detector import Detector
@@ -47,10 +46,8 @@ def candidates(detector: Detector, count: int) -> Iterator[list[Candidate]]:
 
 
 def _candidates_in(detector: Detector, network: SceneNetwork, number: int) -> list[Candidate]:
-    scene, camera = laid_out_crop(f"verifier {number}")
+    scene, camera = laid_out_crop(f"verifier {number}", lookalikes=number % 5)
     chance = scene.chance
-    for _ in range(chance.randint(0, 3)):
-        place_ornate_kit(scene, spot_in_view(chance, camera))
     planes = torch.from_numpy(traced(scene, camera, samples=2)[0]).permute(2, 0, 1)[None] / 255
     filmed = through_cameras(planes, torch.Generator().manual_seed(number))[0]
     photo = Pyramid((filmed * 255).byte().permute(1, 2, 0).contiguous().numpy())
