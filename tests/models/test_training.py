@@ -27,6 +27,7 @@ from tapeless.models.training import runs, scene_run, workers  # noqa: E402
 from tapeless.models.training.augmentation import augmented, mirrored  # noqa: E402
 from tapeless.models.training.examples import batches, cut_from, label_rows, stacked  # noqa: E402
 from tapeless.models.training.learner import Learner  # noqa: E402
+from tapeless.models.training.muon import orthogonalised
 from tapeless.models.training.plan import Plan  # noqa: E402
 
 SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
@@ -103,15 +104,23 @@ def test_one_command_makes_every_file_that_a_scan_needs(fine_tuned, tmp_path):
     assert detector.parameters.is_model.weights["score"] > 0
 
 
-def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, example):
+@pytest.mark.parametrize(("muon", "rate"), [(False, 0.002), (True, 0.01)])  # AdamW's first steps are five times as long
+def test_a_network_learns_from_nothing_and_a_checkpoint_loses_nothing(tmp_path, example, muon, rate):
     batch = as_batch([cut_from(Chance(seed), example, 64) for seed in (0, 1)])
-    learner = Learner.begin(Plan(steps=10, batch=2, rate=0.002), "cpu")
+    learner = Learner.begin(Plan(steps=10, batch=2, rate=rate, muon=muon), "cpu")
     losses = [learner.step(batch) for _ in range(8)]
     assert losses[-1] < 0.8 * losses[0]
     learner.save(tmp_path / "checkpoint")
     resumed = Learner.load(tmp_path / "checkpoint", "cpu")
     assert [resumed.step(batch) for _ in range(2)] == pytest.approx([learner.step(batch) for _ in range(2)], rel=1e-3)
     torch.testing.assert_close(resumed.average.state_dict(), learner.average.state_dict(), atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(16, 144), (64, 32)])
+def test_muon_steps_about_as_far_in_every_direction(shape):
+    gradients = torch.randn(3, *shape, generator=torch.Generator().manual_seed(0)) * torch.linspace(1, 9, shape[1])
+    lengths = torch.linalg.svdvals(orthogonalised(gradients))
+    assert 0.6 < lengths.min() < lengths.max() < 1.25
 
 
 def test_a_batch_with_no_bases_can_be_learnt_from(example):
