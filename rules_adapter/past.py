@@ -28,12 +28,18 @@ def _parts(piece: Feature[Any], ends: Sequence[Figure[Any]]) -> bool:
     for enters_in, leaves_in in stretches:
         holds = enters_in == 0, leaves_in == length_in
         inside = [end for end, is_held in zip(ends, holds, strict=True) if is_held]
-        if any(piece.is_below(end) or piece.kind == "hill" for end in inside):
+        if any(_is_on(end, piece) for end in inside):
             continue
         stretch_in = min(leaves_in, length_in - _rim_in(second, first)) - max(enters_in, _rim_in(first, second))
         if stretch_in > (_FRINGE_IN if inside else 0):
             return True
     return False
+
+
+def _is_on(figure: Figure[Any], piece: Feature[Any]) -> bool:
+    """Of a model within the outline. What a scan takes for a hill may be rocks, among which the model stands."""
+    may_hide_it = "kind" in piece.terrain.guessed and (piece.height_in or 0) > figure.z_in + figure.height_in
+    return piece.is_below(figure) or (piece.kind == "hill" and not may_hide_it)
 
 
 def _rim_in(figure: Figure[Any], toward: Figure[Any]) -> float:

@@ -110,6 +110,8 @@ PAST = {
     "anything with no height to speak of": ([hut() | {"height_in": 0.1}], {}, []),
     "the roof that it stands on": ([box("t1", 7, 17, 13, 23, height_in=3)], {"z_in": 3}, []),
     "the hill that it stands on": ([box("t1", 7, 17, 13, 23, "hill")], {}, []),
+    "a supposed hill, lower than it": ([scanned(box("t1", 7, 17, 13, 23, "hill"), 1)], {}, []),
+    "a supposed hill that towers over it": ([scanned(box("t1", 7, 17, 13, 23, "hill"))], {}, ["t1"]),
     "the wood that it is deep in": ([box("t1", 7, 17, 13, 23, "forest")], {}, ["t1"]),
     "the wood at whose edge it is": ([box("t1", 7, 17, 10.8, 23, "forest")], {}, []),
     "a corner under its base": ([box("t1", 10.2, 17, 10.45, 20.1)], {}, []),
