@@ -27,7 +27,7 @@ from tapeless.models.training import runs, scene_run, workers  # noqa: E402
 from tapeless.models.training.augmentation import augmented, mirrored  # noqa: E402
 from tapeless.models.training.examples import batches, cut_from, label_rows, stacked  # noqa: E402
 from tapeless.models.training.learner import Learner  # noqa: E402
-from tapeless.models.training.muon import orthogonalised
+from tapeless.models.training.muon import orthogonalised  # noqa: E402
 from tapeless.models.training.plan import Plan  # noqa: E402
 
 SHIPPED = SHIPPED_WEIGHTS.with_suffix(".safetensors")
