@@ -19,7 +19,7 @@ from .club import place_ornate_kit, place_standing_crop
 from .club_tables import furnish_club
 from .clutter import place_clutter, reach_in
 from .labels import Example, Label, label_of
-from .lookalikes import place_lookalike, stand_airships
+from .lookalikes import place_lookalike, stand_airships, stand_hero
 from .melees import coin_troops, landscaped, stand_brigade, stand_melee, varied_troops
 from .mid_game import mark_wounds, repaint, stand_horde, stand_in_cover
 from .photography import SAMPLES, footprint_areas_px, shown
@@ -80,7 +80,7 @@ def laid_out_crop(
         left, near, right, far = MIDDLE[0] + np.multiply(reaches, (-1, -1, 1, 1))
         scene.ground = scene.ground._replace(edges=(left, near, right, far))
     for _ in range(lookalikes):
-        chance.pick(place_ornate_kit, place_lookalike, place_lookalike)(scene, spot_in_view(chance, camera))
+        chance.pick(place_ornate_kit, place_lookalike, place_lookalike, stand_hero)(scene, spot_in_view(chance, camera))
     _fill(scene, camera, square_feet=min((span / 300) ** 2 / math.cos(math.radians(camera.lean_deg)), 9))
     if realistic and chance.odds(COUNTER_ODDS):
         mark_wounds(scene)

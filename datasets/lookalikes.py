@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.bases import Round
 from . import architecture, scenery, sculpts
-from .armies import base_of, base_shape, troops_on
+from .armies import base_of, base_shape, hero_troops, troops_on
 from .scene import SIDES, Prop, Scene
 from .solids import PAINTS, Finish, Thing, point, sculpt
 from .tables import new_army
@@ -35,6 +35,11 @@ def _place_marker(scene: Scene, at: Floats) -> None:
         things.append(Thing(heap, paint, offset, scale=scale))
     if scene.is_free(at, diameter / 2):
         scene.add(Prop(things=things, at=at, turn=chance.angle(), radius=diameter / 2, category="terrain"))
+
+
+def stand_hero(scene: Scene, at: Floats) -> None:
+    """A true model that is easily taken for a marker."""
+    stand_loose(scene, hero_troops(scene.chance, new_army(scene, SIDES[0])), at, scene.chance.angle())
 
 
 def _place_idol(scene: Scene, at: Floats) -> None:

@@ -28,7 +28,8 @@ LEAST_SCORE, LEAST_PX, MARGIN_PX, MOST_IN_A_SCENE = 0.04, 16, 25, 12
 ON_THE_BASE, OFF_THE_BASE, SIZE_RATIOS = 0.28, 0.42, (0.6, 1.5)
 """In the true base's widths. A detection between the first two, or of a size outside the last, teaches nothing."""
 TRUE_SHARES = (0.8, 0.9), (0.7, 0.15)
-"""By the detector's score, the share of true bases that is kept. The clear ones are many, and easy."""
+"""By the detector's score, the share of true bases that is kept. The clear ones are many, and easy.
+A model that is a unit by itself is always kept: markers stand alone too, and would otherwise outnumber such models."""
 NARROWED, HIDDEN, EPOCHS, BATCH, RATE, WEIGHT_DECAY = 8, 16, 6, 128, 0.002, 0.2
 
 
@@ -46,7 +47,7 @@ def candidates(detector: Detector, count: int) -> Iterator[list[Candidate]]:
 
 
 def _candidates_in(detector: Detector, network: SceneNetwork, number: int) -> list[Candidate]:
-    scene, camera = laid_out_crop(f"verifier {number}", lookalikes=number % 5)
+    scene, camera = laid_out_crop(f"verifier {number}", lookalikes=number % 6)
     chance = scene.chance
     planes = torch.from_numpy(traced(scene, camera, samples=2)[0]).permute(2, 0, 1)[None] / 255
     filmed = through_cameras(planes, torch.Generator().manual_seed(number))[0]
@@ -61,9 +62,9 @@ def _candidates_in(detector: Detector, network: SceneNetwork, number: int) -> li
         apart = np.nan_to_num(np.linalg.norm(centres - found.centres[index], axis=1) / widths, nan=np.inf)
         if is_model := bool(apart.min(initial=np.inf) < OFF_THE_BASE):
             is_sized = SIZE_RATIOS[0] < found.lengths[index] / widths[apart.argmin()] < SIZE_RATIOS[1]
-            if not (
-                is_sized and apart.min() < ON_THE_BASE and chance.odds(np.interp(found.scores[index], *TRUE_SHARES))
-            ):
+            is_alone = len(scene.members(scene.models[apart.argmin()].unit)) == 1
+            is_kept = is_alone or chance.odds(np.interp(found.scores[index], *TRUE_SHARES))
+            if not (is_sized and apart.min() < ON_THE_BASE and is_kept):
                 continue
         if np.isfinite(length_in := on_table.lengths[index]) and len(chosen) < MOST_IN_A_SCENE:
             chosen.append((close_picture(photo, camera, on_table.centres[index], length_in), is_model))

@@ -13,6 +13,7 @@ from tapeless.core.bases import Rect, Round, outline_in
 from tapeless.core.lengths import MM_PER_IN
 from tapeless.core.table import Mat
 from tapeless.datasets import architecture
+from tapeless.datasets.lookalikes import stand_hero
 from tapeless.datasets.photography import photograph
 from tapeless.datasets.rigs import close_up
 from tapeless.datasets.scene import from_inches
@@ -22,7 +23,7 @@ from tapeless.models.detector import open_detector
 from tapeless.models.scene import open_scene_network
 from tapeless.models.verifier import BASE_PX, MIDDLE_UP, SIDE_PX, close_picture, verify
 from tapeless.vision.fitting.scoring import SURE
-from tapeless.vision.fitting.verification import MOST_VERIFIED, reconsider
+from tapeless.vision.fitting.verification import MOST_VERIFIED, VAGUE, reconsider
 
 ROUND = Round(diameter_mm=32)
 
@@ -75,3 +76,15 @@ def test_a_model_is_told_from_an_idol():
         odds.append(verify(open_scene_network(detector.scene_head), detector.verifier, pictures))
     models, idols = np.transpose(odds)
     assert models.min() > 0 and np.median(idols) < 0 and (models > idols).all()
+
+
+@pytest.mark.slow
+def test_a_small_figure_on_a_wide_base_is_seldom_taken_for_a_marker():
+    detector, pictures = open_detector("cpu"), []
+    for seed in range(20):
+        scene = empty_table(f"heroes {seed}", Mat(width_in=30, depth_in=22))
+        stand_hero(scene, from_inches((15, 11)))
+        camera = close_up((15, 11), 16, 2 * seed, 0, (480, 360))
+        photo, (hero,) = Pyramid(photograph(scene, camera, samples=2).pixels), scene.models
+        pictures.append(close_picture(photo, camera, hero.at[:2] / MM_PER_IN, hero.base.width_mm / MM_PER_IN))
+    assert (verify(open_scene_network(detector.scene_head), detector.verifier, pictures) < -VAGUE).mean() < 0.2
