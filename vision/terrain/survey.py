@@ -20,7 +20,7 @@ from .ground_maps import GroundMaps
 from .heights import measured_height, weighed
 from .outlines import corners_of, is_within, shape_of, shared
 
-ONE_PHOTO_ERROR_IN, LEAST_ERROR_IN = 1.0, 0.75
+ONE_PHOTO_ERROR_IN, LEAST_ERROR_IN = 1.25, 0.95
 """Of an outline, calibration aside."""
 SAME_PIECE, REACH_IN = 0.3, 1.2
 """Two outlines are of one piece if this share of the smaller is common. One photo extends a piece by at most so far."""
