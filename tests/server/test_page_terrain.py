@@ -45,10 +45,26 @@ def test_two_taps_for_the_models_and_at_most_two_more(player, taps, verdict):
     for words, tap in zip(("What is Ruin 1?", "How tall is Building 1?"), taps, strict=False):
         expect_asked(player, words)
         expect(player.page.locator(".guessed path.asked")).to_be_visible()
+        expect(player.button("Solid, and taller than the models")).to_have_count(int(words.startswith("What")))
         expect(player.page.locator(".why")).not_to_contain_text("tape")
         assert player.page.locator(".panel").evaluate("(panel) => panel.scrollTop") == 0
         assert player.page.locator(".choices").evaluate_all("(all) => all.every((e) => e.scrollWidth <= e.clientWidth)")
         player.press(tap)
+    expect_sight(player, verdict)
+
+
+@pytest.mark.parametrize(
+    ("tap", "verdict"),
+    [
+        ("Solid, and taller than the models", "Out of sight"),
+        ("Lower than the models", "In sight, no cover or in cover"),
+    ],
+)
+def test_sight_over_a_proposed_building_that_looks_low_takes_one_tap(player, tap, verdict):
+    begin(player, HUT | PROPOSED | {"kind": "building", "height_in": 1})
+    player.tap(VIEWER, TARGET)
+    expect_asked(player, "How tall is Building 1?")
+    player.press(tap)
     expect_sight(player, verdict)
 
 

@@ -143,20 +143,24 @@ function guessMark(match, guess) {
  * @param {Match} match
  * @param {Answer} answer
  * @param {(...corrections: Values[]) => Promise<void>} correct
- * @returns {Child[]} Taps that give a piece's kind, and answer the question that would come next.
+ * @returns {Child[]} Taps that answer a question about a piece, and the one that would come next.
  */
 function shortcuts(match, answer, correct) {
   /** @type {Guess[]} */
-  const [guess, ...rest] = answer.guesses;
-  /** @param {Guess | undefined} guess @param {string} wanted */
-  const chosen = (guess, wanted) => guess?.choices.find(({ name }) => name === wanted);
-  const height = rest.find(({ about, subject }) => about === "height" && subject === guess.subject);
-  const [solid, taller] = [chosen(guess, "solid"), chosen(height, "taller")];
+  const guesses = answer.guesses;
+  const [{ about, subject: id, choices }] = guesses;
+  /** @param {TapChoice[] | undefined} choices @param {string} wanted */
+  const chosen = (choices, wanted) => choices?.find(({ name }) => name === wanted);
+  const isKindGuessed = match.table.terrain.some((piece) => piece.id === id && piece.guessed?.includes("kind"));
+  const solid = (about === "kind" || (about === "height" && isKindGuessed)) && chosen(match.rules.kind_choices, "solid");
+  const taller = chosen(guesses.find((each) => each.about === "height" && each.subject === id)?.choices, "taller");
   const alike = lookAlikes(match, answer);
-  const likely = chosen(guess, LIKELY_CHOICES[alike[0]?.kind]);
-  const ids = [guess.subject, ...alike.map(({ id }) => id)];
+  const likely = chosen(choices, LIKELY_CHOICES[alike[0]?.kind]);
+  const ids = [id, ...alike.map((piece) => piece.id)];
   return [
-    solid && taller && button(t("Solid, and taller than the models"), () => correct(solid.correction, taller.correction)),
+    solid &&
+      taller &&
+      button(t("Solid, and taller than the models"), () => correct({ ...solid.correction, id }, taller.correction)),
     likely &&
       button(t("Each lit piece: {kind}", { kind: t(likely.label) }), () =>
         correct(...ids.map((id) => ({ ...likely.correction, id }))),
