@@ -16,7 +16,8 @@ from ..models.detector import Detector
 from ..models.parameters import CLUTTER, Parameters, Regression, logit
 from ..vision.fitting.footprints import Footprint, centres_in
 from ..vision.fitting.inspection import error_growths
-from ..vision.fitting.scoring import SURE, clarity_features, without_overlaps
+from ..vision.fitting.overlaps import without_overlaps
+from ..vision.fitting.scoring import SURE, clarity_features
 from .tables import RenderedTable
 
 ON_THE_BASE = 0.4

@@ -21,7 +21,7 @@ from .detection.tiling import Box
 from .fitting.checks import flag_odd_sizes, view_advice
 from .fitting.description import hex_colour
 from .fitting.footprints import Footprint, centres_in
-from .fitting.scoring import SURE
+from .fitting.scoring import SURE, misread_in
 from .fitting.units import propose_units
 from .sides import propose_sides
 from .sightlines import HEIGHT_PER_WIDTH, HIGHEST_SHARE, places_in
@@ -106,6 +106,7 @@ def as_model(
     height_in = (HULL_HEIGHT_PER_WIDTH if footprint.is_hull else HEIGHT_PER_WIDTH) * float(footprint.sides_in.min())
     share = float(np.interp(min(base.width_mm, base.depth_mm), *HEIGHT_ERROR_SHARES))
     share = HULL_ERROR_SHARE if footprint.is_hull else share
+    place_in = parameters.place_sigmas_95 * footprint.sigma_in
     size_mm = footprint.oversize * math.sqrt(base.width_mm * base.depth_mm)
     return Model(
         id=name,
@@ -120,7 +121,7 @@ def as_model(
         other_base=footprint.other_base if "size" in footprint.doubts else None,
         height_in=round(height_in, 2),
         height_error_in=round(max(LEAST_HEIGHT_ERROR_IN, share * height_in), 2),
-        error_in=round(math.hypot(parameters.place_sigmas_95 * footprint.sigma_in, shared_in), 3),
+        error_in=round(math.hypot(place_in, misread_in(footprint, comrades), shared_in), 3),
         shared_error_in=round(shared_in, 3),
         seen_from_in=tuple(calibration.camera.eye_in.round(2).tolist()),
         footing=Footing(

@@ -14,7 +14,8 @@ from ...models.parameters import Regression, logit
 from .footprints import Footprint, believe, centres_in, column, groups, near_pairs
 from .grids import MOST_GAP_IN, SLOP_IN, Grid, fit_grid
 from .inspection import Inspect, refine
-from .scoring import DOUBTFUL, SURE, without_overlaps
+from .overlaps import without_overlaps
+from .scoring import DOUBTFUL, SURE
 
 LEAST_ROOM, OFF_GRID = 0.18, 0.4
 """Shares of the pitch: how far from its cell a base of the block may be, if sharply seen and if vaguely."""

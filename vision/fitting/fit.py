@@ -21,16 +21,9 @@ from .context import scene_features, shares_on_terrain
 from .description import describe
 from .footprints import Footprint, believe, centres_in, column
 from .inspection import Inspect, inspected, refine
+from .overlaps import part_overlaps, with_room_to_stand
 from .reading import Read, reread
-from .scoring import (
-    DOUBTFUL,
-    DOUBTFUL_IN_SCENE,
-    SURE,
-    clarity_features,
-    model_features,
-    part_overlaps,
-    without_overlaps,
-)
+from .scoring import DOUBTFUL, DOUBTFUL_IN_SCENE, SURE, clarity_features, model_features
 from .sizes import NEXT_SIZE, choose_sizes, expected_bases
 from .verification import Verify, reconsider
 
@@ -104,7 +97,7 @@ class Fitter:
     def finished(self, candidates: Sequence[Footprint]) -> list[Footprint]:
         """Those that are at least doubtful and have room to stand, the most believable first, exactly placed."""
         least = DOUBTFUL_IN_SCENE if self.scene else DOUBTFUL
-        footprints = without_overlaps([footprint for footprint in candidates if footprint.belief >= least])
+        footprints = with_room_to_stand([footprint for footprint in candidates if footprint.belief >= least])
         sure = [footprint for footprint in footprints if footprint.belief >= SURE]
         refine([footprint for footprint in sure if footprint.block is None and not footprint.is_hull], self.inspect)
         part_overlaps(sure)

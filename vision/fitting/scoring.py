@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from ...core.arrays import Floats, Mask
-from ...core.bases import Rect, Round, outline_in
+from ...core.bases import Rect
 from ...models.detections import CLEAR, LIKELY
 from ...models.parameters import logit
 from .footprints import Footprint, centres_in, column, likenesses, near_pairs
@@ -22,8 +21,10 @@ INSPECTORS_SAY = (-3, 6)
 """Limits on its log-odds. It may not veto: it doubts some real figures that are small, smooth and blurred."""
 USUAL_ODDS = 4.0
 """If it thinks less than this of the clear models, their style is new to it, and all its odds are raised."""
-MOST_OVERLAP = 0.3
-"""A share of the smaller base. Scanned bases may overlap a little; real ones never do."""
+MISREADS = (0.6, 0.75, 0.85), (0.45, 0.3, 0)
+"""By the lesser of its score and belief: how far a base's edge may be out, in its widths. Of such unclear ones with
+nothing to vouch for them, one in five is part of a larger base, which the error of the rim does not show."""
+MOST_MISREAD_IN = 1.0
 
 
 def model_features(footprints: Sequence[Footprint]) -> dict[str, Floats]:
@@ -55,6 +56,15 @@ def clarity_features(footprints: Sequence[Footprint]) -> dict[str, Floats]:
     }
 
 
+def misread_in(footprint: Footprint, comrades: Sequence[Footprint]) -> float:
+    """The error to add for an outline of the wrong rim. A clear comrade, a block or the player can vouch for it."""
+    if footprint.is_hull or footprint.block is not None or footprint.belief == 1:
+        return 0.0
+    own, *others = (min(each.score, each.belief) for each in (footprint, *comrades) if each.base == footprint.base)
+    widths = float(np.interp(own, *MISREADS)) * (max(others, default=0) < MISREADS[0][-1])
+    return min(widths * math.sqrt(footprint.sides_in.prod()), MOST_MISREAD_IN)
+
+
 def _comrades(footprints: Sequence[Footprint], likeness: Floats) -> Floats:
     """For each, how many well-seen models stand near it on the same base and look like it."""
     first, second, apart = near_pairs(footprints, UNIT_GAP_IN)
@@ -74,29 +84,3 @@ def _likeness_to_an_army(footprints: Sequence[Footprint], likeness: Floats, clea
     elsewhere = np.linalg.norm(centres[:, None] - centres[sample], axis=2) > 0.3
     alike = np.sort(likeness[:, sample] * elsewhere, axis=1)[:, -3:].sum(axis=1) / 3
     return np.asarray(np.maximum(alike, USUAL_LIKENESS * (1 - clear.sum() / FEWEST_IN_AN_ARMY)))
-
-
-def without_overlaps(footprints: Sequence[Footprint]) -> list[Footprint]:
-    """Non-maximum suppression by the fitted bases' outlines. The most believable come first."""
-    ranked = sorted(footprints, key=lambda footprint: -footprint.belief)
-    outlines = [outline_in(f.base, f.centre_in[0], f.centre_in[1], f.angle_deg, 12).astype(np.float32) for f in ranked]
-    areas, gone = [cv2.contourArea(outline) for outline in outlines], set[int]()
-    for better, worse, apart in zip(*near_pairs(ranked, 0), strict=True):
-        if gone.isdisjoint((better, worse)) and apart <= 0.47 * (ranked[better].length_in + ranked[worse].length_in):
-            # The intersection is unreliable where edges coincide, as in a block, so one outline is shrunk a hair.
-            inner = (outlines[worse] * 0.99 + ranked[worse].centre_in * 0.01).astype(np.float32)
-            if cv2.intersectConvexConvex(outlines[better], inner)[0] > MOST_OVERLAP * min(areas[better], areas[worse]):
-                gone.add(worse)
-    return [footprint for index, footprint in enumerate(ranked) if index not in gone]
-
-
-def part_overlaps(footprints: Sequence[Footprint]) -> None:
-    """Eases apart round bases that overlap a little. The less exact of two moves the more."""
-    rounds = [footprint for footprint in footprints if isinstance(footprint.base, Round)]
-    for one, other in [(rounds[a], rounds[b]) for a, b, _ in zip(*near_pairs(rounds, 0), strict=True)] * 3:
-        distance = math.dist(one.centre_in, other.centre_in)
-        overlap = (one.sides_in[0] + other.sides_in[0]) / 2 - distance
-        if distance and 0 < overlap < 3 * (one.sigma_in + other.sigma_in):  # more is a wrong size, not a wrong place
-            push = (other.centre_in - one.centre_in) * overlap / distance / (one.sigma_in**2 + other.sigma_in**2)
-            one.centre_in = one.centre_in - push * one.sigma_in**2
-            other.centre_in = other.centre_in + push * other.sigma_in**2
