@@ -149,11 +149,16 @@ def own_error_in(model: Model) -> float:
     return math.sqrt(max(model.error_in**2 - model.shared_error_in**2, 0))
 
 
+def tap_error_in(shared_error_in: float) -> float:
+    """Of a place that is tapped on a photo. The finger's error is independent of the calibration's."""
+    return round(math.hypot(FINGER_ERROR_IN, shared_error_in), 3)
+
+
 def checked_by_eye(model: Model) -> Model:
     """Its outline has been seen to fit the photo, so it is no further out than a tap would be."""
     swing_deg = math.degrees(2 * FINGER_ERROR_IN * MM_PER_IN / max(model.base.width_mm, model.base.depth_mm))
     return model.but(
-        error_in=min(model.error_in, FINGER_ERROR_IN + model.shared_error_in),
+        error_in=min(model.error_in, tap_error_in(model.shared_error_in)),
         facing_error_deg=min(model.facing_error_deg, round(swing_deg, 2)),
     )
 

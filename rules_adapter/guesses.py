@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..core.bases import Base, Round, base_name
-from ..core.table import FINGER_ERROR_IN, Model, Point, Terrain, checked_by_eye
+from ..core.table import FINGER_ERROR_IN, Model, Point, Terrain, checked_by_eye, own_error_in
 from .answers import Guess
 from .choices import about_behind, about_height, about_kind, about_level, about_place, about_unseen
 from .layout import Layout
@@ -107,7 +107,7 @@ def vague_places(layout: Layout, scene: Scene[Any, Any, Any]) -> list[Alternativ
     return [
         Alternative(about_place(model), words.format(model.id), (checked_by_eye(model),))
         for model in read
-        if model.seen_px and not (model.block or model.z_in) and model.error_in - model.shared_error_in > _VAGUE_IN
+        if model.seen_px and not (model.block or model.z_in) and own_error_in(model) > _VAGUE_IN
     ]
 
 

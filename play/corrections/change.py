@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ...core.bases import Base
 from ...core.draft import Draft
-from ...core.table import FINGER_ERROR_IN, MAX_MODELS, NO_SIGHTLINE, Id, Model, Traits
+from ...core.table import MAX_MODELS, NO_SIGHTLINE, Id, Model, Traits, tap_error_in
 from ...rules_adapter.questions import Declared
 from ...vision.terrain.standing import maybe_on_top
 from ...vision.tracking.elevation import stood
@@ -73,4 +73,5 @@ def hand_errors(draft: Draft) -> dict[str, Any]:
     """Of a position tapped on a photo. With no photo, a position is exact."""
     if (scan := draft.board.table.scan) is None:
         return {}
-    return {"error_in": FINGER_ERROR_IN + scan.calibration_error_in, "shared_error_in": scan.calibration_error_in}
+    shared_in = scan.calibration_error_in
+    return {"error_in": tap_error_in(shared_in), "shared_error_in": shared_in}

@@ -59,7 +59,7 @@ def test_an_outline_that_fits_the_photo_says_nothing_of_the_level():
     before = board(tank(doubts=["raised"], other_place_in=(17, 20, 2)))
     checked = after(before, {"do": "trace", "model": "c1"}).table.models[-1]
     assert checked == before.table.models[-1].but(error_in=checked.error_in, facing_error_deg=2.91)
-    assert checked.error_in == pytest.approx(0.12)
+    assert (checked.error_in, checked.shared_error_in) == (0.102, 0.02)
 
 
 @pytest.mark.parametrize("seed", range(40))
