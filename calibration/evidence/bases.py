@@ -25,6 +25,8 @@ UNIT_CORRELATION = 0.35
 UNIT_WIDTHS = 4
 ALIKE, MOST_UNLIKE = 0.045, 0.09
 """Bases are of one size if their log sizes are within the first, or within the second and their own errors."""
+APART_SIGMAS = 5.0
+"""Two groups within `MOST_UNLIKE` are one unless so far apart. A few misread rims are likelier than 30 mm beside 32."""
 NO_GROUP = -1
 
 
@@ -124,6 +126,7 @@ class Bases:
         groups, free = np.full(len(outlines), NO_GROUP), np.isfinite(sizes)
         same_kind = outlines.kinds[:, None] == outlines.kinds
         likeness = same_kind * np.exp(-np.nan_to_num(((looks[:, None] - looks) / ALIKE) ** 2, nan=99).sum(axis=2))
+        middles, variances = np.zeros((0, 2)), np.zeros(0)
         while free.any():
             seed = int(np.argmax(likeness @ (weights * free) * free))
             members = np.arange(len(free)) == seed
@@ -131,7 +134,15 @@ class Bases:
                 middle = np.average(looks[members], axis=0, weights=weights[members])
                 members = free & same_kind[seed] & (abs(looks - middle) < reach).all(axis=1)
                 members[seed] = True
-            groups[members], free[members] = groups.max() + 1, False
+            variance, free[members] = 1 / weights[members].sum(), False
+            sigmas = np.sqrt(variances + variance)
+            is_one = (abs(middles - middle) < np.minimum(APART_SIGMAS * sigmas, MOST_UNLIKE)[:, None]).all(axis=1)
+            is_one &= np.isin(np.arange(len(middles)), groups[same_kind[seed]])
+            if is_one.any():
+                groups[members] = np.where(is_one, abs(middles - middle)[:, 0], np.inf).argmin()
+            else:
+                groups[members] = len(middles)
+                middles, variances = np.vstack([middles, middle]), np.append(variances, variance)
         return replace(cls.ungrouped(outlines), groups=groups)
 
     @cached_property

@@ -33,6 +33,8 @@ FIGURE_WIDTHS = 1.3
 TAP_SIGMA_WIDTHS = 0.28
 MISREAD_DENSITY = 0.04
 """What is added, by its faintness, to an outline's likeness to any group. A faint one may be only part of a base."""
+OVERSIZE_ODDS = 0.1
+"""That a misread outline is larger than its base, against smaller. So it is on real photos."""
 NEIGHBOUR_ODDS, NEIGHBOUR_WIDTHS, LONER_ODDS = 0.02, 1.6, 0.003
 """The odds that a tap is on a model that was not found: for each neighbour this near, that it is like that one;
 and that it is like none."""
@@ -131,6 +133,7 @@ class Sizing:
         unlike = (sizes[:, None] - self.group_sizes) / np.hypot(outlines.size_sigmas, 0.02)[:, None]
         company = 0.1 + np.exp(-((np.linalg.norm(feet[:, None] - feet, axis=2) / np.exp(sizes) / UNIT_WIDTHS) ** 2))
         misread = MISREAD_DENSITY * (1 - outlines.scores[:, None])
+        misread = misread * np.where(unlike > 0, OVERSIZE_ODDS, 1)
         belongs = (student(unlike) + misread) * ((company * outlines.scores**4) @ (self.bases.shares > 0).T)
         belongs /= belongs.sum(axis=1, keepdims=True)
         chances = np.zeros((len(self.named), len(self.counts)))

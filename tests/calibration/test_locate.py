@@ -20,6 +20,7 @@ from tapeless.datasets.rigs import close_up
 pytestmark = pytest.mark.slow
 
 SPREAD_IN = np.array([(x, y) for x in (9, 13, 17, 21) for y in (7, 11, 15)], float)
+HUDDLE_IN = SPREAD_IN[0] + (SPREAD_IN - SPREAD_IN[0]) * 0.5
 SIZE_PX = (1000, 750)
 CLOSE, WHOLE = close_up((15, 11), 24, 40, size_px=SIZE_PX), close_up((15, 11), 38, 20, size_px=SIZE_PX)
 NO_EDGES = photo_of(ground(contrast=0), CLOSE)
@@ -75,6 +76,24 @@ def test_a_tap_on_a_faint_part_of_a_base_is_asked_again(part, whole):
 def test_a_tap_on_a_faint_leader_still_gives_the_scale():
     calibration = scanned(CLOSE, "40" + ",32" * 11, first_score=0.7, named_bases=tap(CLOSE, "40"))
     assert np.median(shares_off(calibration, CLOSE)[0]) < 0.02
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tap_on_a_rim_that_is_read_a_little_large_does_not_shrink_its_unit(seed):
+    places = SPREAD_IN[:6]
+    calibration = scanned(CLOSE, "33.3" + ",32" * 5, places_in=places, seed=seed, named_bases=tap(CLOSE, "32"))
+    off, stated = shares_off(calibration, CLOSE, places)
+    assert np.median(off) < min(0.02, stated)
+
+
+def test_two_units_on_30_and_32_mm_keep_their_own_sizes():
+    calibration = scanned(CLOSE, "32,30", named_bases=tap(CLOSE, "32"))
+    assert np.median(shares_off(calibration, CLOSE)[0]) < 0.015
+
+
+def test_a_tap_on_a_faint_monster_is_not_taken_for_its_small_neighbours():
+    calibration = scanned(CLOSE, "50" + ",25" * 11, places_in=HUDDLE_IN, first_score=0.7, named_bases=tap(CLOSE, "50"))
+    assert np.median(shares_off(calibration, CLOSE, HUDDLE_IN)[0]) < 0.02
 
 
 def test_the_error_grows_away_from_the_bases_and_without_a_focal_length():
