@@ -42,7 +42,9 @@ MESSAGES: dict[str, tuple[str, *tuple[Remedy, ...]]] = {
     ),
     "tap_missed": ("No base shows clearly at that point, nor beside it.", *_TAP),
     "tap_fits_twice": ("What was named fits two scales. Check it, or try a model that stands clear.", *_TAP),
-    "tap_against_mat": ("What was named does not fit a mat of {given} in. Check both, or try another model.",),
+    "tap_against_mat": (
+        "What was named does not fit a mat of {given} in. Check both, leave one out, or try another model.",
+    ),
     "tap_against_anchor": (
         "By the {method}, the base or length that was named is {share:.0%} of its size. Check both, or leave one out.",
     ),
